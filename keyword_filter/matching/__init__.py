@@ -1,0 +1,1 @@
+"""Text to hits: keyword syntax, folding and the search."""

@@ -1,0 +1,117 @@
+"""Folds a whole batch of messages at array speed.
+
+Most characters fold to one character, whatever stands beside them, and a table can do that.
+The rest (`ß`, invisible characters, loose accents, runs of spaces, words in mixed scripts) are
+*irregular*. They are found with arrays, and only those stretches go through `fold`.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from keyword_filter.arrays import Ints, Mask, run_edges
+from keyword_filter.matching.characters import WORD, CharacterTable, code_points
+from keyword_filter.matching.folding import CYRILLIC, GREEK, LATIN, fold
+
+SEPARATOR = "\n"
+
+# The traits of a character, a bit each.
+IN_WORD, _SPACE, _MARK, _IRREGULAR, _LATIN, _LATIN_LIKE, _SEEN = (1 << bit for bit in range(7))
+_MIXED = _LATIN | _LATIN_LIKE
+_COMPOSES = regex.compile(r"\p{NFC_Quick_Check=Maybe}")
+
+
+class Prepared(NamedTuple):
+    """Messages joined by SEPARATOR, in which each character now folds on its own."""
+
+    text: str
+    codes: Ints
+    traits: NDArray[np.uint8]
+    # The text in pieces, before and after. Every second piece was irregular.
+    old_pieces: Sequence[str] = ()
+    new_pieces: Sequence[str] = ()
+
+    def origin(self, positions: Ints) -> Ints:
+        """The same positions in the text as it was given."""
+        if not self.old_pieces:
+            return positions
+        old = np.cumsum([0, *map(len, self.old_pieces)])
+        new = np.cumsum([0, *map(len, self.new_pieces)])
+        return np.interp(positions, new, old).round().astype(np.intp)
+
+
+class Folder:
+    """Folding for whole words, or for literals, which differ in case alone."""
+
+    def __init__(self, words: bool, case_sensitive: bool) -> None:
+        self.words = words
+        self.case_sensitive = case_sensitive
+        self._traits = CharacterTable(self._traits_of, np.uint8)
+        self._fold_short = lru_cache(maxsize=2**14)(self.fold)
+
+    def fold(self, text: str) -> str:
+        if self.words:
+            return fold(text, self.case_sensitive)
+        return text if self.case_sensitive else text.casefold()
+
+    def describe(self, text: str) -> Prepared:
+        """Prepare text that has nothing irregular left in it."""
+        codes = code_points(text)
+        return Prepared(text, codes, self._traits[codes])
+
+    def prepare(self, messages: Sequence[str]) -> Prepared:
+        text = SEPARATOR.join(messages)
+        if text.count(SEPARATOR) >= len(messages):
+            text = SEPARATOR.join(message.replace(SEPARATOR, "\r") for message in messages)
+        plain = self.describe(text)
+        irregular = _find_irregular(plain.traits)
+        if irregular is None:
+            return plain
+        del plain
+        edges = [0] * int(irregular[0]) + run_edges(irregular).tolist()
+        old = [text[start:end] for start, end in pairwise(edges)]
+        new = old.copy()
+        new[1::2] = [self._fold_short(run) if len(run) < 9 else self.fold(run) for run in old[1::2]]
+        return self.describe("".join(new))._replace(old_pieces=old, new_pieces=new)
+
+    def _traits_of(self, character: str) -> int:
+        folded = self.fold(character)
+        traits = _SEEN | _IRREGULAR * (len(folded) != 1)
+        if self.words:
+            traits |= _IRREGULAR * bool(_COMPOSES.search(character + folded))
+            traits |= IN_WORD * bool(WORD.search(folded) or not folded)
+            traits |= _SPACE * (folded == " ")
+            traits |= _MARK * any(map(unicodedata.combining, folded))
+            traits |= _LATIN * bool(LATIN.search(folded))
+            traits |= _LATIN_LIKE * bool(CYRILLIC.search(folded) or GREEK.search(folded))
+        return traits
+
+
+@cache
+def shared_folder(words: bool, case_sensitive: bool) -> Folder:
+    return Folder(words, case_sensitive)
+
+
+def _find_irregular(traits: NDArray[np.uint8]) -> Mask | None:
+    doubled = traits[1:] & traits[:-1] & (_SPACE | _MARK)
+    present = int(np.bitwise_or.reduce(traits))
+    if not (present & _IRREGULAR or present & _MIXED == _MIXED or np.count_nonzero(doubled)):
+        return None
+    found = traits & _IRREGULAR
+    found[:-1] |= doubled
+    if present & _MIXED == _MIXED:
+        edges = run_edges(traits & IN_WORD != 0)
+        mixed = np.bitwise_or.reduceat(traits, edges[:-1]) & _MIXED == _MIXED
+        if mixed.any():
+            found |= mixed.repeat(np.diff(edges))
+    # Neighbours come along: an accent joins the letter before it, and spaces merge.
+    widened = found.copy()
+    widened[1:] |= found[:-1]
+    widened[:-1] |= found[1:]
+    return np.asarray(widened != 0)

@@ -1,0 +1,99 @@
+"""The matcher: messages in, hits out. Counting, scoring and highlighting all go through it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from keyword_filter.arrays import Ints
+from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
+from keyword_filter.matching.automaton import Automaton
+from keyword_filter.matching.counts import Counts
+from keyword_filter.matching.folder import SEPARATOR, Prepared, shared_folder
+from keyword_filter.matching.keywords import ANY_DIGIT, Keyword
+from keyword_filter.matching.regexes import compile_regex, find_spans, is_literal
+from keyword_filter.settings import Settings
+
+# Large enough to hide the cost of each numpy call, small enough to stay in the cache.
+BATCH_CHARACTERS = 2**18
+_NONE = np.empty(0, np.intp)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    keyword: int
+
+
+class Matcher:
+    def __init__(self, keywords: Sequence[Keyword], settings: Settings, source: str = "") -> None:
+        self.keywords, self._settings, self._source = keywords, settings, source
+        regex_mode = settings.match == "regex"
+        self._folder = shared_folder(settings.match == "word", settings.case_sensitive | regex_mode)
+
+        literals, shapes, self._regexes = {}, {}, {}
+        for index, (_, pattern, _, _) in enumerate(keywords):
+            if regex_mode and not is_literal(pattern.text):
+                self._regexes[index] = compile_regex(pattern.text)
+            elif ANY_DIGIT in pattern.text:
+                shapes[index] = pattern
+            else:
+                literals[index] = pattern
+        self._automata = [
+            Automaton(patterns, self._folder, shapes=patterns is shapes)
+            for patterns in (literals, shapes)
+            if patterns
+        ]
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Matcher, (self.keywords, self._settings, self._source)
+
+    def count(self, messages: Sequence[str]) -> Counts:
+        return Counts.stack([self.count_batch(batch) for batch in in_batches(messages)])
+
+    def count_batch(self, messages: Sequence[str]) -> Counts:
+        prepared = self._folder.prepare(messages)
+        keyword, start = self._find(prepared)
+        message = (prepared.codes == ord(SEPARATOR)).nonzero()[0].searchsorted(start)
+        if self._regexes:
+            found = np.fromiter(self._find_regexes(messages), (np.intp, 4))
+            message = np.concatenate([message, found[:, 0]])
+            keyword = np.concatenate([keyword, found[:, 3]])
+        return Counts.tally(message, keyword, (len(messages), len(self.keywords)))
+
+    def spans(self, message: str) -> list[Span]:
+        """Where each hit stands in the message as it was given."""
+        prepared = self._folder.prepare([message])
+        keyword, start = self._find(prepared)
+        end = start + [len(self.keywords[index].pattern.text) for index in keyword]
+        columns = prepared.origin(start), prepared.origin(end.astype(np.intp)), keyword
+        spans = map(Span, *(column.tolist() for column in columns))
+        return sorted(chain(spans, (Span(*hit[1:]) for hit in self._find_regexes([message]))))
+
+    def _find(self, prepared: Prepared) -> tuple[Ints, Ints]:
+        found = [automaton.find(prepared) for automaton in self._automata] or [(_NONE, _NONE)]
+        if len(found) == 1:
+            return found[0]
+        (keyword, start), (shape, shape_start) = found
+        return np.concatenate([keyword, shape]), np.concatenate([start, shape_start])
+
+    def _find_regexes(self, messages: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
+        for index, pattern in self._regexes.items():
+            try:
+                for number, message in enumerate(messages):
+                    for start, end in find_spans(pattern, message):
+                        yield number, start, end, index
+            except FilterError as error:
+                raise FilterError(at(self._source, self.keywords[index].line, str(error))) from None
+
+
+def in_batches(messages: Sequence[str]) -> Iterable[Sequence[str]]:
+    """Consecutive slices of about BATCH_CHARACTERS each; at least one."""
+    if sum(map(len, messages)) < 2 * BATCH_CHARACTERS:
+        return [messages]
+    lengths = np.fromiter(map(len, messages), np.intp, len(messages))
+    if lengths.max(initial=0) > MAX_MESSAGE_LENGTH:
+        raise FilterError(MESSAGE_TOO_LONG)
+    starts = [0, *(np.diff((lengths + 1).cumsum() // BATCH_CHARACTERS).nonzero()[0] + 1).tolist()]
+    return (messages[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
