@@ -1,0 +1,1 @@
+"""Hits to count matrix, to weights, to scores and verdicts."""
