@@ -1,0 +1,1 @@
+"""Finding, reading and safely rewriting the files of users."""
