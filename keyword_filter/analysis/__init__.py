@@ -1,0 +1,1 @@
+"""Measuring a keyword list, and improving it."""
