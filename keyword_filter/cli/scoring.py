@@ -1,0 +1,56 @@
+"""The `score` command."""
+
+import sys
+from functools import partial
+from itertools import chain
+from typing import Annotated
+
+import typer
+
+from keyword_filter.cli.options import TABLE_ROWS, Format, Inputs, Limit, Setup, Texts
+from keyword_filter.cli.streams import ExitCode, notify, typed
+from keyword_filter.settings import Reading, Selection
+
+
+def score(
+    setup: Setup,
+    files: Inputs = None,
+    texts: Texts = None,
+    output: Format = "table",
+    only: Annotated[Selection | None, typer.Option(help="Show only these messages.")] = None,
+    limit: Limit = None,
+    check: Annotated[bool, typer.Option("--check", help="Exit with 1 if any is spam.")] = False,
+) -> None:
+    """Score messages by both methods. With none given, score message.txt."""
+    from keyword_filter.cli.score_run import ScoreRun
+    from keyword_filter.files.batch import Batch
+    from keyword_filter.files.reading import Reader
+
+    spam_filter = setup.filter()
+    scorer, paths, reading = spam_filter.scorer, files or [], setup.reading
+    if not files and not texts:
+        paths, reading = [str(spam_filter.workspace.messages())], Reading()
+        if sys.stdin and not sys.stdin.isatty():
+            notify(f"Scoring {spam_filter.workspace.messages().name}; to score stdin, give -.")
+    given = [typed(text) for text in texts or []]
+    batch = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)
+    parcels = chain([batch] if given else [], Reader(reading).parcels(paths))
+    if limit is None and output == "table":
+        limit = TABLE_ROWS
+    results = ScoreRun(scorer, output, only, limit).run(parcels, paths, needs_all=check)
+
+    if output == "table" and (results.verdicts or not results.problems):
+        from keyword_filter.output.score_table import show_scores, show_summary
+        from keyword_filter.output.style import Terminal
+
+        terminal = Terminal()
+        if rows := results.table_rows:
+            sources = {*paths, *(["text"] if given else [])}
+            sources |= {"-" if record.source == "stdin" else record.source for record, _ in rows}
+            show_scores(terminal, rows, scorer, name_sources=len(sources) > 1)
+        terminal.say_left_out(len(rows), results.selected)
+        show_summary(terminal, results.verdicts, scorer)
+    if results.problems:
+        raise typer.Exit(ExitCode.ERROR)
+    if check and results.found_spam:
+        raise typer.Exit(ExitCode.SPAM_FOUND)
