@@ -101,14 +101,19 @@ def _covered(matcher: Matcher) -> dict[int, Keyword]:
 def _harmful(
     keywords: Sequence[Keyword], containing: list[Ints], samples: Samples, validation: Validation
 ) -> Iterator[Finding]:
-    saved = np.zeros(len(validation.keywords), np.intp)
+    """Keywords whose removal lowers the errors, overall and among the messages that they hit.
+
+    The second test keeps out the many that merely nudge a borderline message by being absent.
+    """
+    saved = np.zeros((len(validation.keywords), 2), np.intp)
     for trial in validation.trials:
-        for index, errors in _errors_saved(trial, samples):
-            saved[index] += errors
+        for index, overall, where_hit in _errors_saved(trial, samples):
+            saved[index] += overall, where_hit
     by_pattern = dict(zip((each.pattern for each in validation.keywords), saved, strict=True))
     errors = validation.bayes.errors
     for keyword, messages in zip(keywords, containing, strict=True):
-        if (fewer := by_pattern.get(keyword.pattern, 0)) > 0:
+        fewer, fewer_where_hit = by_pattern.get(keyword.pattern, (0, 0))
+        if fewer > 0 and fewer_where_hit > 0:
             detail = f"without it, held-out errors fall from {errors:,} to {errors - fewer:,}"
             ham = messages[~samples.is_spam[messages]]
             most_like_spam = ham[np.argsort(-validation.judgement.log_odds[ham])[:_EXAMPLES]]
@@ -116,12 +121,12 @@ def _harmful(
             yield _finding(keyword, "harmful", detail)._replace(examples=examples)
 
 
-def _errors_saved(trial: Trial, samples: Samples) -> Iterator[tuple[int, int]]:
+def _errors_saved(trial: Trial, samples: Samples) -> Iterator[tuple[int, int, int]]:
     """For each keyword, how many fewer errors Bayes makes without it. No refit is needed."""
     model, test, counts = trial
     counts, is_spam = counts.of_keywords(model.matrix.seen), samples.is_spam[test]
     judgement = model.judge(counts)
-    errors = np.count_nonzero((judgement.bayes_verdict == SPAM) != is_spam)
+    was_wrong = ((judgement.bayes_verdict == SPAM) != is_spam).astype(np.intp)
     weighed = counts.hits if model.bayes.counts_repeats else np.ones_like(counts.hits)
     all_hits = np.bincount(counts.message, weighed, len(is_spam))
     shifts = shift_without(model.matrix, model.settings)
@@ -133,7 +138,8 @@ def _errors_saved(trial: Trial, samples: Samples) -> Iterator[tuple[int, int]]:
         log_odds = judgement.log_odds - model.bayes.absent[index]
         log_odds += other_hits * shifts[index] - own_hits * model.bayes_step[index]
         verdicts = model.bayes_scale.verdicts(log_odds, other_hits > 0)
-        yield index, int(errors - np.count_nonzero((verdicts == SPAM) != is_spam))
+        saved = was_wrong - ((verdicts == SPAM) != is_spam)
+        yield index, int(saved.sum()), int(saved[own_hits > 0].sum())
 
 
 def _places_by_keyword(counts: Counts) -> list[Ints]:

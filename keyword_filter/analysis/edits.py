@@ -13,12 +13,14 @@ from keyword_filter.settings import Settings
 
 Outcome = Literal["added", "already listed", "removed", "not listed", "suggested"]
 
+_CONTEXT_BEFORE, _CONTEXT_AFTER = 16, 80
+
 
 class KeywordChange(NamedTuple):
     keyword: str
     outcome: Outcome
     row: MatrixRow | None  # None until there are samples of both classes
-    example: str = ""  # the shortest sample that contains it, from the class it points to
+    example: str = ""  # a hit in its context, from the class that the keyword points to
 
 
 class Edit(NamedTuple):
@@ -37,7 +39,8 @@ def describe(
     if not samples.has_both_classes():
         return [KeywordChange(each.written, outcome, None) for each, outcome in outcomes.items()]
     keywords = distinct([*listed, *outcomes])
-    counts = Matcher(keywords, settings).count(samples.messages)
+    matcher = Matcher(keywords, settings)
+    counts = matcher.count(samples.messages)
     model = Model(counts, samples.is_spam, settings)
     place_of = {keyword.pattern: place for place, keyword in enumerate(keywords)}
     places = [place_of[keyword.pattern] for keyword in outcomes]
@@ -46,5 +49,13 @@ def describe(
         containing = counts.message[counts.keyword == place]
         typical = containing[samples.is_spam[containing] == (row.bayes_weight > 0)].tolist()
         example = min((samples.messages[index] for index in typical), key=len, default="")
-        changes.append(KeywordChange(row.keyword, outcome, row, example))
+        start = next((span.start for span in matcher.spans(example) if span.keyword == place), 0)
+        changes.append(KeywordChange(row.keyword, outcome, row, _around(example, start)))
     return changes
+
+
+def _around(message: str, hit: int) -> str:
+    start = max(hit - _CONTEXT_BEFORE, 0)
+    if start:
+        start = message.find(" ", start, hit) + 1 or start
+    return "…" * bool(start) + message[start : hit + _CONTEXT_AFTER]

@@ -56,6 +56,11 @@ class Comparison(NamedTuple):
     bayes: tuple[Metrics, Metrics]
     changes: list[Change]  # of the Bayes verdict
 
+    @property
+    def gain(self) -> int:
+        """How many fewer errors Bayes makes."""
+        return self.bayes[0].errors - self.bayes[1].errors
+
 
 def evaluate(
     samples: Samples, listed: Validation, all_words: Validation, folds: int | None, afresh: int

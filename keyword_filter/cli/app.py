@@ -1,5 +1,6 @@
 """The commands' names, and the one place where errors become messages and exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -51,6 +52,10 @@ def _options(
 def main() -> None:
     # Nothing here multiplies matrices, and starting OpenBLAS's threads takes time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A batch makes many short-lived tuples and no cycles; collecting less often saves a tenth.
+    gc.set_threshold(200_000)
+    # glibc hands memory back after every batch, unless it has once seen a larger block freed.
+    bytes(2**24)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     sys.exit(run(sys.argv[1:]))

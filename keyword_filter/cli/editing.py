@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from keyword_filter.files.learning import SampleChange
     from keyword_filter.filter import KeywordFilter
 
-Keywords = Annotated[list[str], Argument(metavar="KEYWORD...", help="As written in the list.")]
+Keywords = Annotated[list[str], Argument(metavar="KEYWORD", help="As written in the list.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the effect and write nothing.")]
 
 _CHANGES_SHOWN = 10
@@ -68,6 +68,8 @@ def suggest(
         edit_tables.show_suggestions(style.Terminal(), edit, table_rows(limit))
     else:
         write_records(output, flatten.edit(edit._replace(keywords=edit.keywords[:limit])))
+    if edit.keywords and edit.held_out and edit.held_out.gain <= 0:
+        notify("Held out, such keywords did not lower the errors: add samples, or raise --count.")
     if edit.written:
         path = spam_filter.workspace.keywords.path
         notify(f"Added {style.counted(len(edit.keywords), 'keyword')} to {path}.")
@@ -89,7 +91,7 @@ def ham(data: Data, files: Inputs = None, texts: Texts = None, output: Format = 
 
 def labelled(
     data: Data,
-    files: Annotated[list[str], Argument(metavar="FILE...", help="CSV, TSV or JSON Lines.")],
+    files: Annotated[list[str], Argument(metavar="FILE", help="CSV, TSV or JSON Lines.")],
     output: Format = "table",
 ) -> None:
     """Add the messages of a table, each by its label."""
@@ -107,7 +109,7 @@ def forget(data: Data, files: Inputs = None, texts: Texts = None, output: Format
 
 
 def init(
-    directory: Annotated[Path, Argument(metavar="[DIR]", help="Where to write.")] = Path(),
+    directory: Annotated[Path, Argument(metavar="DIR", help="Where to write.")] = Path(),
     empty: Annotated[bool, Option("--empty", help="Write empty files.")] = False,
 ) -> None:
     """Write the starter set to work on. Overwrites nothing."""

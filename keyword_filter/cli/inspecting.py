@@ -99,9 +99,9 @@ def audit(setup: Setup, output: Format = "table", limit: Limit = None) -> None:
 
 def r_script(
     files: Files,
-    message: Annotated[Path | None, Argument(metavar="[FILE]", help="For message.txt.")] = None,
+    message: Annotated[Path | None, Argument(metavar="FILE", help="For message.txt.")] = None,
 ) -> None:
-    """Print the number that the original R script prints, faults and all."""
+    """Print what the R script prints, faults and all."""
     from keyword_filter.files.workspace import HAM, KEYWORDS, SPAM, Source
     from keyword_filter.scoring.r_script import r_script
 

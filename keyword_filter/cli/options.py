@@ -30,7 +30,7 @@ Limit = Annotated[
 ]
 Inputs = Annotated[
     list[str] | None,
-    Argument(metavar="[FILE]...", help="Files or folders of messages; - is stdin."),
+    Argument(metavar="FILE", help="Files or folders of messages; - is stdin."),
 ]
 Texts = Annotated[list[str] | None, option("--text", "TEXT", "A message. May be repeated.")]
 
@@ -125,7 +125,8 @@ def announce_starter_set(workspace: "Workspace", all_words: bool = False) -> Non
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer a command's first parameter, a dataclass, as one option for each field."""
     first, *own = inspect.signature(command).parameters.values()
-    if not is_dataclass(group := first.annotation):
+    group: Callable[..., object] = first.annotation
+    if not is_dataclass(first.annotation):
         return command
     shared = inspect.signature(group).parameters
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -44,13 +45,13 @@ class ScoreRun:
     room: int | None  # rows still to be shown
 
     def run(self, parcels: Iterable[Parcel], paths: Sequence[str], needs_all: bool) -> Results:
-        is_table, is_stream = self.output == "table", any(map(_is_stream, paths))
+        is_table, has_stream = self.output == "table", any(map(is_stream, paths))
         # Workers read ahead, so they would keep a stream waiting and overshoot a limit.
-        is_serial = is_stream or (self.room is not None and not is_table)
+        is_serial = has_stream or (self.room is not None and not is_table)
         if self.output == "csv":
             write(SCORE_HEADER)
         total = Results()
-        with progress_bar(not is_stream and (is_table or not sys.stdout.isatty())) as progress:
+        with progress_bar(not has_stream and (is_table or not sys.stdout.isatty())) as progress:
             for part, data, problems in (map if is_serial else map_in_order)(self._score, parcels):
                 write(data)
                 complain(*problems)
@@ -84,9 +85,9 @@ class ScoreRun:
         return results, as_bytes(batch, scores), problems
 
 
-def _is_stream(path: str) -> bool:
+def is_stream(path: str) -> bool:
     try:
-        mode = os.stat(sys.stdin.fileno() if path == STDIN else path).st_mode  # noqa: PTH116
+        mode = (os.fstat(0) if path == STDIN else Path(path).stat()).st_mode
     except OSError:
         return False
     return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))

@@ -22,18 +22,18 @@ def score(
     check: Annotated[bool, typer.Option("--check", help="Exit with 1 if any is spam.")] = False,
 ) -> None:
     """Score messages by both methods. With none given, score message.txt."""
-    from keyword_filter.cli.score_run import ScoreRun
-    from keyword_filter.files.batch import Batch
+    from keyword_filter.cli.score_run import ScoreRun, is_stream
+    from keyword_filter.files.batch import Batch, Parcel
     from keyword_filter.files.reading import Reader
 
     spam_filter = setup.filter()
     scorer, paths, reading = spam_filter.scorer, files or [], setup.reading
     if not files and not texts:
         paths, reading = [str(spam_filter.workspace.messages())], Reading()
-        if sys.stdin and not sys.stdin.isatty():
+        if is_stream("-") and not sys.stdin.isatty():
             notify(f"Scoring {spam_filter.workspace.messages().name}; to score stdin, give -.")
     given = [typed(text) for text in texts or []]
-    batch = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)
+    batch: Parcel = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)
     parcels = chain([batch] if given else [], Reader(reading).parcels(paths))
     if limit is None and output == "table":
         limit = TABLE_ROWS

@@ -35,7 +35,8 @@ class Batch:
 
     @classmethod
     def of(cls, items: Iterable[Record | FilterError]) -> "Batch":
-        records, problems = [], []
+        records: list[Record] = []
+        problems: list[str] = []
         for item in items:
             if isinstance(item, FilterError):
                 problems += item.args
@@ -43,7 +44,8 @@ class Batch:
                 problems.append(at(item.source, item.line, MESSAGE_TOO_LONG))
             elif item.message.strip():
                 records.append(item)
-        return cls(*zip(*records, strict=True), problems=problems)
+        sources, lines, messages, labels = zip(*records, strict=True) if records else [()] * 4
+        return cls(sources, lines, messages, labels, problems)
 
     @classmethod
     def of_lines(cls, source: str, block: Block, samples: bool = False) -> "Batch":

@@ -111,8 +111,8 @@ def _named_header(rows: Sequence[Row], reading: Reading) -> int | None:
         if cells & (LABELS.keys() - {"spam"}):
             break
         top.append(cells)
-    given = {plain(name) for name in (reading.column, reading.label_column) if name is not None}
-    for names in TEXT_NAMES | given - set(filter(str.isdecimal, given)), LABEL_NAMES - {"spam"}:
+    given = (plain(name) for name in (reading.column, reading.label_column) if name)
+    for names in TEXT_NAMES | {name for name in given if not name.isdecimal()}, LABEL_NAMES:
         found = [index for index, cells in enumerate(top) if cells & names]
         # `spam,text` is a header only if no more spam and ham stand under `spam`.
         found = [index for index in found if not _is_labelled(rows[index], rows, reading)]

@@ -52,7 +52,7 @@ class Reader:
 
     def parcels(self, paths: Iterable[str | Path]) -> Iterator[Parcel]:
         for path in map(str, paths):
-            is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112
+            is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 (never raises)
             yield from self._folder(path) if is_folder else self._file(path)
 
     def format_of(self, path: str, file: BufferedReader, in_folder: bool = False) -> InputFormat:

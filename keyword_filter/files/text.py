@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterEr
 
 STDIN = "-"
 BOM = "\ufeff"
-BLOCK_BYTES = 2**18
+BLOCK_BYTES = 2**17
 
 
 class Block(NamedTuple):
@@ -25,9 +24,7 @@ class Block(NamedTuple):
 @contextmanager
 def opened(path: str) -> Iterator[io.BufferedReader]:
     try:
-        with open(
-            sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN
-        ) as file:
+        with open(0, "rb", closefd=False) if path == STDIN else Path(path).open("rb") as file:
             yield file
     except OSError as error:
         raise FilterError(f"{path}: {error.strerror}; check the name and permissions") from None
@@ -43,11 +40,13 @@ def read_blocks(file: io.BufferedReader, source: str, encoding: str | None) -> I
         try:
             text = decoder.decode(data, final=not more)
         except UnicodeError as error:
-            raise undecodable(error, source, line, encoding) from None
-        if "\0" in text:
-            raise _binary(source, line + text.count("\n", 0, text.index("\0")))
+            raise _undecodable(error, source, line, encoding) from None
         if line == 1 and not pending:
             text = text.removeprefix(BOM)
+            # Real mail has a stray NUL now and then, but never this many.
+            if text.count("\0") > 1 + len(text) // 50:
+                remedy = "give a text file, or its --encoding, such as utf-16-le"
+                raise FilterError(at(source, 1, f"this is a binary file, or UTF-16; {remedy}"))
         lines, line_feed, rest = text.rpartition("\n")
         if len(pending) + (text.index("\n") if line_feed else len(text)) > MAX_MESSAGE_LENGTH:
             raise FilterError(at(source, line, MESSAGE_TOO_LONG))
@@ -69,16 +68,9 @@ def read_lines(path: Path | str, encoding: str | None) -> list[str]:
         return list(lines_of(read_blocks(file, str(path), encoding)))
 
 
-def undecodable(error: UnicodeError, source: str, line: int, encoding: str | None) -> FilterError:
+def _undecodable(error: UnicodeError, source: str, line: int, encoding: str | None) -> FilterError:
     if isinstance(error, UnicodeDecodeError):
-        if encoding is None and b"\0" in error.object:
-            return _binary(source, line)
         before = error.object[: error.start].decode(encoding or "utf-8", "replace")
         line += before.replace("\r\n", "\n").replace("\r", "\n").count("\n")
-    remedy = "save it as UTF-8, or name the file and give its --encoding (cp1252, latin-1, utf-16)"
+    remedy = "if it is text, save it as UTF-8 or name it with --encoding (cp1252, latin-1, utf-16)"
     return FilterError(at(source, line, f"this is not {encoding or 'UTF-8'} text; {remedy}"))
-
-
-def _binary(source: str, line: int) -> FilterError:
-    problem = "this is binary or UTF-16, not UTF-8 text; give a text file, or --encoding utf-16"
-    return FilterError(at(source, line, problem))

@@ -18,10 +18,11 @@ class Counts(NamedTuple):
     shape: tuple[int, int]
 
     @classmethod
-    def tally(cls, message: Ints, keyword: Ints, shape: tuple[int, int]) -> "Counts":
-        """Count single hits, given in any order."""
+    def tally(cls, groups: Sequence[tuple[Ints | int, Ints]], shape: tuple[int, int]) -> "Counts":
+        """Count single hits, given as groups of messages and keywords in any order."""
         bits = shape[1].bit_length()
-        pairs = message << bits | keyword
+        packed = [message << bits | keyword for message, keyword in groups]
+        pairs = packed[0] if len(packed) == 1 else np.concatenate(packed)
         pairs.sort()
         edges = run_edges(pairs)
         starts = edges[:-1]

@@ -9,7 +9,6 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -22,28 +21,45 @@ from keyword_filter.matching.folding import CYRILLIC, GREEK, LATIN, fold
 SEPARATOR = "\n"
 
 # The traits of a character, a bit each.
-IN_WORD, _SPACE, _MARK, _IRREGULAR, _LATIN, _LATIN_LIKE, _SEEN = (1 << bit for bit in range(7))
+IN_WORD, _SPACE, _MARK, _IRREGULAR, _LATIN, _LATIN_LIKE, _SEEN, _SEPARATES = (
+    2**n for n in range(8)
+)
+JOINED_LEFT, JOINED_RIGHT = 1, 2
 _MIXED = _LATIN | _LATIN_LIKE
 _COMPOSES = regex.compile(r"\p{NFC_Quick_Check=Maybe}")
 
 
-class Prepared(NamedTuple):
+class Prepared:
     """Messages joined by SEPARATOR, in which each character now folds on its own."""
 
-    text: str
-    codes: Ints
-    traits: NDArray[np.uint8]
-    # The text in pieces, before and after. Every second piece was irregular.
-    old_pieces: Sequence[str] = ()
-    new_pieces: Sequence[str] = ()
+    def __init__(self, text: str, codes: Ints, traits: NDArray[np.uint8]) -> None:
+        self.text, self.codes, self.traits = text, codes, traits
+        # The text in pieces, before and after. Every second piece was irregular.
+        self.pieces: tuple[list[str], list[str]] = [], []
+        self._in_word = np.zeros(len(text) + 2, np.uint8)
+        here = np.bitwise_and(traits, IN_WORD, out=self._in_word[1:-1])
+        left, right = self._in_word[:-2], self._in_word[2:]
+        # For each character, the sides on which its word goes on.
+        self.joins = (left + right + right) * here
+
+    def words(self) -> tuple[Ints, Ints]:
+        """The start and the length of each word."""
+        edges = (self._in_word[1:] != self._in_word[:-1]).nonzero()[0]
+        starts = edges[::2].copy()
+        return starts, edges[1::2] - starts
+
+    def message_at(self, starts: Ints) -> Ints:
+        """The number of the message at each position. Positions run through the messages."""
+        separators = (self.traits >= _SEPARATES).nonzero()[0]
+        firsts = np.bincount(starts.searchsorted(separators), minlength=len(starts) + 1)
+        return firsts[:-1].cumsum()
 
     def origin(self, positions: Ints) -> Ints:
         """The same positions in the text as it was given."""
-        if not self.old_pieces:
+        if not self.pieces[0]:
             return positions
-        old = np.cumsum([0, *map(len, self.old_pieces)])
-        new = np.cumsum([0, *map(len, self.new_pieces)])
-        return np.interp(positions, new, old).round().astype(np.intp)
+        old, new = (np.cumsum([0, *map(len, pieces)]) for pieces in self.pieces)
+        return np.asarray(np.interp(positions, new, old).round(), np.intp)
 
 
 class Folder:
@@ -67,22 +83,25 @@ class Folder:
 
     def prepare(self, messages: Sequence[str]) -> Prepared:
         text = SEPARATOR.join(messages)
-        if text.count(SEPARATOR) >= len(messages):
+        if SEPARATOR in "".join(messages):
             text = SEPARATOR.join(message.replace(SEPARATOR, "\r") for message in messages)
-        plain = self.describe(text)
-        irregular = _find_irregular(plain.traits)
+        codes = code_points(text)
+        traits = self._traits[codes]
+        irregular = _find_irregular(traits)
         if irregular is None:
-            return plain
-        del plain
+            return Prepared(text, codes, traits)
+        del codes
         edges = [0] * int(irregular[0]) + run_edges(irregular).tolist()
         old = [text[start:end] for start, end in pairwise(edges)]
         new = old.copy()
         new[1::2] = [self._fold_short(run) if len(run) < 9 else self.fold(run) for run in old[1::2]]
-        return self.describe("".join(new))._replace(old_pieces=old, new_pieces=new)
+        prepared = self.describe("".join(new))
+        prepared.pieces = old, new
+        return prepared
 
     def _traits_of(self, character: str) -> int:
         folded = self.fold(character)
-        traits = _SEEN | _IRREGULAR * (len(folded) != 1)
+        traits: int = _SEEN | _IRREGULAR * (len(folded) != 1) | _SEPARATES * (character == SEPARATOR)
         if self.words:
             traits |= _IRREGULAR * bool(_COMPOSES.search(character + folded))
             traits |= IN_WORD * bool(WORD.search(folded) or not folded)

@@ -1,23 +1,20 @@
 """The matcher: messages in, hits out. Counting, scoring and highlighting all go through it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.arrays import Ints
 from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
-from keyword_filter.matching.automaton import Automaton
 from keyword_filter.matching.counts import Counts
-from keyword_filter.matching.folder import SEPARATOR, Prepared, shared_folder
+from keyword_filter.matching.folder import shared_folder
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword
 from keyword_filter.matching.regexes import compile_regex, find_spans, is_literal
+from keyword_filter.matching.search import Search
 from keyword_filter.settings import Settings
 
 # Large enough to hide the cost of each numpy call, small enough to stay in the cache.
-BATCH_CHARACTERS = 2**18
-_NONE = np.empty(0, np.intp)
+BATCH_CHARACTERS = 2**17
 
 
 class Span(NamedTuple):
@@ -40,8 +37,8 @@ class Matcher:
                 shapes[index] = pattern
             else:
                 literals[index] = pattern
-        self._automata = [
-            Automaton(patterns, self._folder, shapes=patterns is shapes)
+        self._searches = [
+            Search(patterns, self._folder, shapes=patterns is shapes)
             for patterns in (literals, shapes)
             if patterns
         ]
@@ -54,29 +51,27 @@ class Matcher:
 
     def count_batch(self, messages: Sequence[str]) -> Counts:
         prepared = self._folder.prepare(messages)
-        keyword, start = self._find(prepared)
-        message = (prepared.codes == ord(SEPARATOR)).nonzero()[0].searchsorted(start)
-        if self._regexes:
+        hits = [
+            (prepared.message_at(starts) if len(messages) > 1 else 0, keywords)
+            for search in self._searches
+            for keywords, starts in search.find(prepared)
+        ]
+        if self._regexes or not hits:
             found = np.fromiter(self._find_regexes(messages), (np.intp, 4))
-            message = np.concatenate([message, found[:, 0]])
-            keyword = np.concatenate([keyword, found[:, 3]])
-        return Counts.tally(message, keyword, (len(messages), len(self.keywords)))
+            hits.append((found[:, 0], found[:, 3]))
+        return Counts.tally(hits, (len(messages), len(self.keywords)))
 
     def spans(self, message: str) -> list[Span]:
         """Where each hit stands in the message as it was given."""
         prepared = self._folder.prepare([message])
-        keyword, start = self._find(prepared)
-        end = start + [len(self.keywords[index].pattern.text) for index in keyword]
-        columns = prepared.origin(start), prepared.origin(end.astype(np.intp)), keyword
-        spans = map(Span, *(column.tolist() for column in columns))
-        return sorted(chain(spans, (Span(*hit[1:]) for hit in self._find_regexes([message]))))
-
-    def _find(self, prepared: Prepared) -> tuple[Ints, Ints]:
-        found = [automaton.find(prepared) for automaton in self._automata] or [(_NONE, _NONE)]
-        if len(found) == 1:
-            return found[0]
-        (keyword, start), (shape, shape_start) = found
-        return np.concatenate([keyword, shape]), np.concatenate([start, shape_start])
+        spans = [Span(*hit[1:]) for hit in self._find_regexes([message])]
+        for search in self._searches:
+            for keywords, starts in search.find(prepared):
+                lengths = (len(self.keywords[index].pattern.text) for index in keywords)
+                ends = starts + np.fromiter(lengths, np.intp)
+                columns = prepared.origin(starts), prepared.origin(ends), keywords
+                spans += map(Span, *(column.tolist() for column in columns))
+        return sorted(spans)
 
     def _find_regexes(self, messages: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
         for index, pattern in self._regexes.items():

@@ -30,7 +30,8 @@ def show_edit(terminal: Terminal, edit: Edit, limit: int) -> None:
             evidence = [f"{row.spam_messages:,}", f"{row.ham_messages:,}"]
             evidence += [signed(row.heuristic_weight, 3), signed(row.bayes_weight)]
             evidence += [] if row.spam_hits or row.ham_hits else ["in no sample"]
-        table.add_row(excerpt(keyword, 60), outcome, *evidence)
+        is_tentative = outcome in ("added", "removed") and not edit.written
+        table.add_row(excerpt(keyword, 60), "would be " * is_tentative + outcome, *evidence)
     terminal.print(table)
     if edit.held_out:
         _show_errors(terminal, edit.held_out)
@@ -68,7 +69,8 @@ def show_findings(terminal: Terminal, findings: Sequence[Finding], limit: int) -
     terminal.print(table)
     terminal.say_left_out(limit, len(findings), "finding")
     tally = Counter(finding.problem for finding in findings)
-    terminal.print("", ", ".join(f"{count:,} {problem}" for problem, count in tally.most_common()))
+    terminal.print()
+    terminal.say(", ".join(f"{count:,} {problem}" for problem, count in tally.most_common()))
 
 
 def show_sample_changes(terminal: Terminal, changes: Sequence[SampleChange]) -> None:
@@ -95,5 +97,5 @@ def _show_changes(terminal: Terminal, changes: Sequence[Change], limit: int) -> 
         moved = verdict(change.before) + " → " + verdict(change.after)
         shown = excerpt(change.message, max(terminal.width - 32, 10))
         table.add_row(verdict(change.label), str(change.line), moved, shown)
-    terminal.print("", table if changes else "No sample's Bayes verdict changes.")
+    terminal.print("", table if changes else "No sample's Bayes verdict changes.", sep="\n")
     terminal.say_left_out(limit, len(changes), "change")

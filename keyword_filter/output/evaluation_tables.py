@@ -69,5 +69,5 @@ def show_mistakes(terminal: Terminal, result: Evaluation, limit: int) -> None:
             percent(mistake.probability),
             verdict(mistake.bayes_verdict),
         )
-    terminal.print("", table if result.mistakes else "Neither method made a mistake.")
+    terminal.print("", table if result.mistakes else "Neither method made a mistake.", sep="\n")
     terminal.say_left_out(limit, len(result.mistakes), "mistake")

@@ -42,22 +42,13 @@ def evaluation(result: Evaluation) -> Records:
 
 
 def explanation(result: Explanation) -> Records:
-    fields = [
-        "part",
-        "line",
-        "keyword",
-        "hits",
-        "spam_messages",
-        "ham_messages",
-        "heuristic",
-        "log_odds",
-    ]
+    fields = ["part", "line", "keyword", "hits", "spam_messages", "ham_messages"]
     rows: list[Sequence[Any]] = [
         ("keyword", row.line, row.keyword, hits, row.spam_messages, row.ham_messages, *scores)
         for row, hits, *scores in result.shares
     ]
     rows += [(part, *[None] * 5, 0.0, getattr(result, part)) for part in ("absent", "prior")]
-    return Records.of(fields, rows)
+    return Records.of([*fields, "heuristic", "log_odds"], rows)
 
 
 def edit(result: Edit) -> Records:

@@ -6,12 +6,18 @@ import re
 ACTIVE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # The bytes that those characters start with in UTF-8.
 ACTIVE_LEAD_BYTES = bytes({*range(0x20), 0x7F, 0xC2, 0xE2} - {0x09, 0x0A})
+FORMULA_STARTS = "=+-@\t"
 
 
-def escape(character: str) -> str:
-    return character.encode("unicode_escape").decode()
+def escaped(text: str) -> str:
+    return ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def for_spreadsheet(text: str) -> str:
+    is_formula = text.lstrip(" \n").startswith(tuple(FORMULA_STARTS))
+    return "'" * is_formula + escaped(text)
 
 
 def visible(text: str) -> str:
     """Text for one line of a terminal."""
-    return ACTIVE.sub(lambda found: escape(found[0]), re.sub(r"[\t\n]", " ", text))
+    return escaped(re.sub(r"[\t\n]", " ", text))

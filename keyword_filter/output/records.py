@@ -1,6 +1,5 @@
 """CSV and JSON Lines, as UTF-8. Whole columns are formatted at once: cell by cell is far slower."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,16 +8,17 @@ import orjson
 
 from keyword_filter.arrays import Floats, Ints
 from keyword_filter.files.batch import Batch
-from keyword_filter.output.inert import ACTIVE, ACTIVE_LEAD_BYTES, escape
+from keyword_filter.output.inert import ACTIVE, ACTIVE_LEAD_BYTES, FORMULA_STARTS, for_spreadsheet
 from keyword_filter.scoring.model import VERDICTS
 from keyword_filter.scoring.scores import Scores
 
 SCORE_HEADER = b"source,line,heuristic,heuristic_verdict,probability,bayes_verdict,message\n"
 
-_BETWEEN_CELLS = b"\xff"  # never part of UTF-8
-_FORMULA = re.compile(rb"\xff(?=[ \n]*+[=+\-@\t])")
-_IS_LEAD_BYTE = bytes(byte in ACTIVE_LEAD_BYTES for byte in range(256))
-_VERDICT_CELLS = np.array([verdict.encode() for verdict in VERDICTS], object)
+# For each byte, whether it is worth a closer look. Most messages have none.
+_MAY_BE_ACTIVE = bytes(byte in ACTIVE_LEAD_BYTES for byte in range(256))
+_MAY_NEED_ESCAPE = bytes(byte in ACTIVE_LEAD_BYTES + b'"' for byte in range(256))
+_MAY_START_FORMULA = bytes(chr(byte) in FORMULA_STARTS + " \n" for byte in range(256))
+_VERDICT_CELLS = np.array([f",{verdict},".encode() for verdict in VERDICTS], object)
 
 Fields = Mapping[str, Any]
 
@@ -26,19 +26,24 @@ Fields = Mapping[str, Any]
 def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
     if not batch.messages:
         return b""
-    sources = list(set(batch.sources))
-    source_cells = dict(zip(sources, _text_cells(sources), strict=True))
-    return _join(
-        [
-            map(source_cells.__getitem__, batch.sources),
-            _number_cells(np.fromiter(batch.lines, np.intp, len(batch.lines))),
-            _number_cells(scores.judgement.heuristic),
-            _VERDICT_CELLS.take(scores.judgement.heuristic_verdict).tolist(),
-            _number_cells(scores.probability),
-            _VERDICT_CELLS.take(scores.judgement.bayes_verdict).tolist(),
-            _text_cells(batch.messages),
-        ]
-    )
+    sources = {source: _cell(source) + b"," for source in set(batch.sources)}
+    heuristic, heuristic_verdict, _, bayes_verdict, _ = scores.judgement
+    rows = len(batch.messages)
+    columns = [
+        list(map(sources.__getitem__, batch.sources)),
+        _number_cells(np.fromiter(batch.lines, np.intp, rows)),
+        [b","] * rows,
+        _number_cells(heuristic),
+        _VERDICT_CELLS.take(heuristic_verdict).tolist(),
+        _number_cells(scores.probability),
+        (_VERDICT_CELLS + b'"').take(bayes_verdict).tolist(),
+        _inside_quotes(batch.messages),
+        [b'"\n'] * rows,
+    ]
+    pieces = [b""] * (rows * len(columns))
+    for place, column in enumerate(columns):
+        pieces[place :: len(columns)] = column
+    return b"".join(pieces)
 
 
 def scores_as_json_lines(batch: Batch, scores: Scores) -> bytes:
@@ -64,43 +69,44 @@ def scores_as_json_lines(batch: Batch, scores: Scores) -> bytes:
 
 
 def as_csv(fields: Sequence[str], records: Sequence[Fields]) -> bytes:
-    header = ",".join(fields).encode() + b"\n"
-    if not records:
-        return header
-    return header + _join([_cells([record.get(name) for record in records]) for name in fields])
+    rows = (b",".join(_cell(record[name]) for name in fields) for record in records)
+    return b"\n".join([",".join(fields).encode(), *rows, b""])
 
 
 def as_json_lines(records: Iterable[Fields]) -> bytes:
-    data = b"\n".join([*map(orjson.dumps, records), b""])
-    for character in _active_in(data):
-        data = data.replace(character.encode(), b"\\u%04x" % ord(character))
-    return data
+    lines = list(map(orjson.dumps, records))
+    # JSON may leave C1 controls and direction overrides raw. Escaped, they read back the same.
+    for index in _holding(lines, _MAY_BE_ACTIVE):
+        text = ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines[index].decode())
+        lines[index] = text.encode()
+    return b"\n".join([*lines, b""])
 
 
-def _join(columns: Sequence[Iterable[bytes]]) -> bytes:
-    return b"\n".join([*map(b",".join, zip(*columns, strict=True)), b""])
-
-
-def _cells(values: list[Any]) -> list[bytes]:
-    if any(isinstance(value, str | tuple) for value in values):
-        return _text_cells(["\n".join(v) if isinstance(v, tuple) else v or "" for v in values])
-    return [b"" if value is None else orjson.dumps(value) for value in values]
+def _cell(value: object) -> bytes:
+    if isinstance(value, tuple):
+        value = "\n".join(value)
+    if isinstance(value, str):
+        return b'"%b"' % for_spreadsheet(value).replace('"', '""').encode()
+    return b"" if value is None else orjson.dumps(value)
 
 
 def _number_cells(numbers: Floats | Ints) -> list[bytes]:
     return orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b",")
 
 
-def _text_cells(texts: Sequence[str]) -> list[bytes]:
-    data = _BETWEEN_CELLS.join([b"", *(text.encode(errors="backslashreplace") for text in texts)])
-    for character in _active_in(data):
-        data = data.replace(character.encode(), escape(character).encode())
-    data = _FORMULA.sub(_BETWEEN_CELLS + b"'", data).replace(b'"', b'""')
-    return (data.replace(_BETWEEN_CELLS, b'"\xff"') + b'"').split(_BETWEEN_CELLS)[1:]
+def _inside_quotes(texts: Sequence[str]) -> list[bytes]:
+    cells = list(map(str.encode, texts))
+    for index in _holding(cells, _MAY_NEED_ESCAPE, _MAY_START_FORMULA):
+        cells[index] = _cell(texts[index])[1:-1]
+    return cells
 
 
-def _active_in(data: bytes) -> set[str]:
-    """Only the few places that might hold such a character are decoded and searched."""
-    starts = np.frombuffer(data.translate(_IS_LEAD_BYTE), bool).nonzero()[0]
-    suspects = np.frombuffer(data, np.uint8).take(starts[:, None] + np.arange(3), mode="clip")
-    return set(ACTIVE.findall(suspects.tobytes().decode(errors="ignore")))
+def _holding(texts: list[bytes], anywhere: bytes, first: bytes = bytes(256)) -> list[int]:
+    """Which texts have a byte that `anywhere` marks, or start with one that `first` marks."""
+    data = b" ".join([*texts, b""])
+    sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
+    starts = sizes.cumsum() - sizes
+    found = np.frombuffer(first, bool).take(np.frombuffer(data, np.uint8).take(starts))
+    places = np.frombuffer(data.translate(anywhere), bool).nonzero()[0]
+    found[starts.searchsorted(places, "right") - 1] = True
+    return list(found.nonzero()[0].tolist())

@@ -39,7 +39,7 @@ def show_scores(
         if wide:
             cells.append(_hits(score, 2 * _KEYWORDS_WIDTH - 8))
         else:
-            cells[0] += Text("\n↳ ", "dim") + _hits(score, room - 2)
+            cells[0] += Text("\n↳ ", "dim") + _hits(score, 2 * room - 10)
         if name_sources and record.source != source:
             source = record.source
             table.add_row("", Text(visible(source), "bold italic"))
@@ -55,7 +55,7 @@ def show_scores(
         )
     if wide:
         table.columns[2].max_width = _KEYWORDS_WIDTH
-    terminal.print(table)
+    terminal.print(table, "")
 
 
 def show_summary(terminal: Terminal, verdicts: Counter[tuple[str, str]], scorer: Scorer) -> None:

@@ -46,7 +46,9 @@ class Scale(NamedTuple):
 
     def verdicts(self, scores: Floats, has_hit: Mask) -> Ints:
         # With no hit nothing speaks against a message, so it is unsure at worst.
-        return np.minimum(self.zones.take(self.bounds.searchsorted(scores)), has_hit + UNSURE)
+        zones: Ints = self.zones.take(self.bounds.searchsorted(scores))
+        np.minimum(zones, has_hit + UNSURE, out=zones)
+        return zones
 
 
 class Model:
@@ -86,6 +88,6 @@ class Model:
         heuristic = np.bincount(message, self.heuristic.take(keyword) * hits, size)
         return (
             heuristic.astype(float, copy=False),
-            np.bincount(message, steps, size) + self.bias,
+            np.add(np.bincount(message, steps, size), self.bias),
             np.bincount(message, self._seen.take(keyword), size) > 0,
         )

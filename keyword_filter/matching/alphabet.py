@@ -1,0 +1,72 @@
+"""Turns text into small numbers that say what each character is, and where words start and end.
+
+Patterns are encoded alike, so a plain search reports whole words only: never the `i` in `win`.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyword_filter.matching.characters import CharacterTable
+from keyword_filter.matching.folder import (
+    IN_WORD,
+    JOINED_LEFT,
+    JOINED_RIGHT,
+    SEPARATOR,
+    Folder,
+    Prepared,
+)
+from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
+
+Encoded = NDArray[np.unsignedinteger[Any]]
+
+_IN_NO_PATTERN = 1
+DIGITS_AS_ZERO = str.maketrans("123456789" + ANY_DIGIT, "0" * 10)
+
+
+class Alphabet:
+    r"""Numbers only the characters of its patterns, so that one byte is usually enough.
+
+    With `shapes`, all digits and `\d` share a number.
+    """
+
+    def __init__(self, patterns: Sequence[Pattern], folder: Folder, shapes: bool) -> None:
+        blur = DIGITS_AS_ZERO if shapes else {}
+        joined = folder.describe(SEPARATOR.join(each.text.translate(blur) for each in patterns))
+        characters = "".join(sorted(set(joined.text) - {SEPARATOR}))
+        # A word character has four numbers in a row: one for each way of being joined.
+        sizes = 1 + 3 * (folder.describe(characters).traits & IN_WORD)
+        *firsts, end = accumulate(sizes.tolist(), initial=_IN_NO_PATTERN + 4)
+        numbers = dict(zip(characters, firsts, strict=True))
+        self._numbers = CharacterTable(
+            lambda character: numbers.get(folder.fold(character).translate(blur), _IN_NO_PATTERN),
+            np.min_scalar_type(end - 1),
+        )
+        encoded = self.encode(joined)
+        ends = accumulate(len(pattern.text) + 1 for pattern in patterns)
+        self.patterns = [
+            encoded[end - len(pattern.text) - 1 : end - 1]
+            for pattern, end in zip(patterns, ends, strict=True)
+        ]
+
+    def encode(self, prepared: Prepared) -> Encoded:
+        encoded = self._numbers[prepared.codes]
+        encoded += prepared.joins
+        return encoded
+
+
+def needles(pattern: Pattern, encoded: Encoded) -> list[bytes]:
+    """What to search for: at a wildcard, the word may either end or go on."""
+    if not (pattern.open_start or pattern.open_end):
+        return [encoded.tobytes()]
+    variants = []
+    lefts, rights = {0, JOINED_LEFT * pattern.open_start}, {0, JOINED_RIGHT * pattern.open_end}
+    for left, right in product(lefts, rights):
+        variant = encoded.copy()
+        variant[0] += left
+        variant[-1] += right
+        variants.append(variant.tobytes())
+    return variants

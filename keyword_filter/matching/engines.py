@@ -1,0 +1,91 @@
+"""Two ways to find encoded patterns in encoded text. Each gives keywords and starts, in order."""
+
+from operator import itemgetter
+
+import numpy as np
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from keyword_filter.arrays import Ints
+from keyword_filter.matching.alphabet import Encoded
+from keyword_filter.matching.folder import Prepared
+
+# Bounds the Python objects that a search of one huge message holds at once.
+_WINDOW = 2**19
+# A DFA searches fastest, but takes up to a kilobyte for each byte of pattern.
+_DFA_MAX_BYTES = 20_000
+
+_HASH_FACTOR = np.array(0x9E3779B97F4A7C15, np.uint64)
+_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
+
+
+class Automaton:
+    """Finds any pattern, by Aho-Corasick. Hits may overlap."""
+
+    def __init__(self, needles: list[tuple[int, bytes]]) -> None:
+        keywords, texts = zip(*needles, strict=True)
+        self._keywords = np.array(keywords, np.intp)
+        self._longest = max(map(len, texts))
+        is_small = sum(map(len, texts)) <= _DFA_MAX_BYTES
+        kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
+        self._search = BytesAhoCorasick(texts, implementation=kind).find_matches_as_indexes
+
+    def find(self, encoded: Encoded, prepared: Prepared) -> tuple[Ints, Ints]:
+        if len(encoded) <= _WINDOW:
+            return self._find_in(encoded)
+        found = []
+        for offset in range(0, len(encoded), _WINDOW):
+            keywords, starts = self._find_in(encoded[offset : offset + _WINDOW + self._longest])
+            found.append((keywords[starts < _WINDOW], starts[starts < _WINDOW] + offset))
+        all_keywords, all_starts = zip(*found, strict=True)
+        return np.concatenate(all_keywords), np.concatenate(all_starts)
+
+    def _find_in(self, encoded: Encoded) -> tuple[Ints, Ints]:
+        matches = self._search(encoded.tobytes(), overlapping=True)
+        needles = np.fromiter(map(itemgetter(0), matches), np.intp, len(matches))
+        starts = np.fromiter(map(itemgetter(1), matches), np.intp, len(matches))
+        if encoded.itemsize > 1:
+            aligned = starts % encoded.itemsize == 0
+            needles, starts = needles[aligned], starts[aligned] // encoded.itemsize
+        return self._keywords.take(needles), starts
+
+
+class WordTable:
+    """Finds whole words of up to 16 bytes, as two integers each: a head and a tail.
+
+    The automaton makes a Python object for every hit, which takes most of the time when most
+    words are keywords. This makes none. Words that it cannot hold are `left_over`.
+    """
+
+    def __init__(self, words: list[tuple[int, bytes]]) -> None:
+        bits = min(len(words).bit_length() + 6, 21)
+        self._shift = np.array(64 - bits, np.uint64)
+        padded = b"".join(word[:16].ljust(16, b"\0") for _, word in words)
+        heads, self._tails = np.frombuffer(padded, "<u8").reshape(-1, 2).T.copy()
+        lengths = np.array([len(word) for _, word in words])
+        self._heads = heads * (lengths <= 16)
+        self._tail_masks = _FIRST_BYTES.take(lengths - 8, mode="clip")
+        self._keywords = np.array([keyword for keyword, _ in words], np.intp)
+
+        # Of words that share a slot, one keeps it.
+        slots, entries = self._slot(self._heads), np.arange(len(words))
+        self._entry_in_slot = np.zeros(2**bits, np.int32)
+        self._entry_in_slot[slots] = entries
+        is_held = (self._entry_in_slot[slots] == entries) & (lengths <= 16)
+        self.left_over = [words[entry] for entry in np.flatnonzero(~is_held)]
+
+    def find(self, encoded: Encoded, prepared: Prepared) -> tuple[Ints, Ints]:
+        starts, lengths = prepared.words()
+        width = encoded.itemsize
+        # Overlapping integers, one starting at each character.
+        data = encoded.tobytes() + bytes(16)
+        integers = np.ndarray(len(encoded) + 8 // width, "<u8", data, 0, width)
+        heads = integers[starts] & _FIRST_BYTES.take(lengths * width, mode="clip")
+        entries = self._entry_in_slot.take(self._slot(heads))
+        found = (self._heads.take(entries) == heads).nonzero()[0]
+        starts, entries = starts.take(found), entries.take(found)
+        tails = integers[8 // width :][starts] & self._tail_masks.take(entries)
+        found = (self._tails.take(entries) == tails).nonzero()[0]
+        return self._keywords.take(entries.take(found)), starts.take(found)
+
+    def _slot(self, heads: Encoded) -> Ints:
+        return (heads * _HASH_FACTOR >> self._shift).view(np.int64)

@@ -1,0 +1,106 @@
+"""Searches prepared text for a group of patterns that share an alphabet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from keyword_filter.arrays import Ints
+from keyword_filter.matching.alphabet import DIGITS_AS_ZERO, Alphabet, needles
+from keyword_filter.matching.characters import WORD
+from keyword_filter.matching.engines import Automaton, WordTable
+from keyword_filter.matching.folder import Folder, Prepared
+from keyword_filter.matching.folding import fold
+from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
+
+_DIGIT = re.compile("[0-9]")
+# With fewer whole words than this, they ride along in an automaton that is needed anyway.
+_WORDS_WORTH_A_TABLE = 1000
+_digit = cache(fold)
+
+
+class Search:
+    r"""`patterns` are by keyword number. With `shapes`, each of them holds a `\d`."""
+
+    def __init__(self, patterns: dict[int, Pattern], folder: Folder, shapes: bool) -> None:
+        self._alphabet = Alphabet(list(patterns.values()), folder, shapes)
+        self._literal_digits: dict[int, list[tuple[int, str]]] = {}
+        self._overlap_lengths = np.zeros(max(patterns) + 1, np.intp)
+        words: list[tuple[int, bytes]] = []
+        others: list[tuple[int, bytes]] = []
+        for (keyword, pattern), encoded in zip(
+            patterns.items(), self._alphabet.patterns, strict=True
+        ):
+            text, open_start, open_end = pattern
+            in_one_word = folder.words and WORD.fullmatch(text.replace(ANY_DIGIT, "0"))
+            is_word = in_one_word and not (open_start or open_end or shapes)
+            variants = needles(pattern, encoded)
+            (words if is_word else others).extend((keyword, needle) for needle in variants)
+            if shapes and (digits := [(at.start(), at[0]) for at in _DIGIT.finditer(text)]):
+                self._literal_digits[keyword] = digits
+            if (not in_one_word or (open_start and open_end)) and _has_border(text, shapes):
+                self._overlap_lengths[keyword] = len(text)
+        self._may_overlap = self._overlap_lengths.any()
+
+        self._engines: list[WordTable | Automaton] = []
+        if words and (not others or len(words) >= _WORDS_WORTH_A_TABLE):
+            self._engines.append(table := WordTable(words))
+            words = table.left_over
+        if words or others:
+            self._engines.append(Automaton(words + others))
+
+    def find(self, prepared: Prepared) -> Iterator[tuple[Ints, Ints]]:
+        """The keywords and starts of the hits, in groups that each run through the messages."""
+        encoded = self._alphabet.encode(prepared)
+        for engine in self._engines:
+            keywords, starts = engine.find(encoded, prepared)
+            if self._literal_digits and len(keywords):
+                keywords, starts = self._with_right_digits(keywords, starts, prepared.text)
+            if self._may_overlap and len(keywords) > 1:
+                keywords, starts = self._without_overlaps(keywords, starts)
+            yield keywords, starts
+
+    def _with_right_digits(self, keywords: Ints, starts: Ints, text: str) -> tuple[Ints, Ints]:
+        r"""Check the literal digits of shapes such as `09\d{9}`."""
+        wrong = [
+            hit
+            for hit, keyword in enumerate(keywords.tolist())
+            if (digits := self._literal_digits.get(keyword))
+            and any(_digit(text[starts[hit] + offset]) != digit for offset, digit in digits)
+        ]
+        return _without(wrong, keywords, starts)
+
+    def _without_overlaps(self, keywords: Ints, starts: Ints) -> tuple[Ints, Ints]:
+        """Drop each hit that begins inside the last kept hit of the same keyword."""
+        suspects = self._overlap_lengths.take(keywords).nonzero()[0]
+        if len(suspects) < 2:
+            return keywords, starts
+        suspects = suspects[keywords[suspects].argsort(kind="stable")]
+        suspected = keywords[suspects]
+        # On one scale, with each keyword far from the next.
+        places = suspected << 40 | starts[suspects]
+        ends = places + self._overlap_lengths[suspected]
+        clashes = (places[1:] < ends[:-1]).nonzero()[0] + 1
+        dropped = bytearray(len(suspects))
+        # Through memoryviews, as numpy's scalars are slow and lists of ints are large.
+        place_of, end_of, kept_end = places.data, ends.data, 0
+        for hit in clashes.data:
+            if not dropped[hit - 1]:
+                kept_end = end_of[hit - 1]
+            dropped[hit] = place_of[hit] < kept_end
+        return _without(suspects[np.frombuffer(dropped, bool)], keywords, starts)
+
+
+def _without(hits: Ints | Sequence[int], keywords: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    if not len(hits):
+        return keywords, starts
+    kept = np.ones(len(keywords), bool)
+    kept[hits] = False
+    return keywords[kept], starts[kept]
+
+
+def _has_border(text: str, shapes: bool) -> bool:
+    """Whether the text ends as it starts, so that two hits could overlap."""
+    text = text.translate(DIGITS_AS_ZERO) if shapes else text
+    return text[0] in text[1:] and any(text.startswith(text[at:]) for at in range(1, len(text)))
