@@ -104,7 +104,7 @@ def _is_legible(pattern: Pattern) -> bool:
     return len(text) <= _LONGEST and text.isprintable() and not starts_with_mark
 
 
-def _clearest_first(pattern: Pattern) -> tuple[int, Pattern]:
-    # Of fragments that match the same messages, the longest says the most.
+def _clearest_first(pattern: Pattern) -> tuple[bool, int, Pattern]:
+    """Of patterns in the same messages: the shortest whole one, or else the longest fragment."""
     is_fragment = pattern.open_start or pattern.open_end
-    return -len(pattern.text) if is_fragment else len(pattern.text), pattern
+    return is_fragment, -len(pattern.text) if is_fragment else len(pattern.text), pattern

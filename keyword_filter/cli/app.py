@@ -1,7 +1,5 @@
 """The commands' names, and the one place where errors become messages and exit codes."""
 
-import gc
-import io
 import os
 import sys
 import traceback
@@ -47,18 +45,6 @@ def _options(
 
     Run `keyword-filter score` in an empty folder to see it work on the starter set.
     """
-
-
-def main() -> None:
-    # Nothing here multiplies matrices, and starting OpenBLAS's threads takes time and memory.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A batch makes many short-lived tuples and no cycles; collecting less often saves a tenth.
-    gc.set_threshold(200_000)
-    # glibc hands memory back after every batch, unless it has once seen a larger block freed.
-    bytes(2**24)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
 
 
 def run(arguments: list[str]) -> int:

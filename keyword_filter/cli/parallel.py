@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
+from keyword_filter.cli.tuning import tune_process
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -55,6 +57,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
 
     global _work
     _work = work
+    tune_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to handle.
 
     def exit_with_parent() -> None:

@@ -1,5 +1,6 @@
 """What every reader yields: messages, and where each came from."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,6 +11,9 @@ from keyword_filter.files.sample_lines import sample_of_line
 from keyword_filter.files.text import Block
 from keyword_filter.records import Record
 from keyword_filter.settings import Label
+
+# What JSON leaves of an emoji that was cut in two. UTF-8 cannot hold it.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
@@ -43,6 +47,8 @@ class Batch:
             elif len(item.message) > MAX_MESSAGE_LENGTH:
                 problems.append(at(item.source, item.line, MESSAGE_TOO_LONG))
             elif item.message.strip():
+                if not item.message.isascii():
+                    item = item._replace(message=_HALF_CHARACTER.sub("\ufffd", item.message))
                 records.append(item)
         sources, lines, messages, labels = zip(*records, strict=True) if records else [()] * 4
         return cls(sources, lines, messages, labels, problems)

@@ -12,6 +12,7 @@ from keyword_filter.errors import FilterError
 from keyword_filter.files.text import BOM
 from keyword_filter.files.workspace import Source
 
+_LOCK_SECONDS = 60
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -73,7 +74,7 @@ class FileDocument(Document):
 @contextmanager
 def editing(*sources: Source) -> Iterator[list[Document]]:
     """The files as they are now, locked against other edits until the block ends."""
-    from filelock import FileLock  # Slow to import, and only edits need it.
+    from filelock import SoftFileLock, Timeout  # Slow to import, and only edits need it.
 
     for source in sources:
         require_writable(source)
@@ -81,8 +82,12 @@ def editing(*sources: Source) -> Iterator[list[Document]]:
         with ExitStack() as locks:
             # Always in the same order, or two commands could wait for each other.
             for path in sorted({source.path.resolve() for source in sources}):
-                locks.enter_context(FileLock(path.with_name(f".{path.name}.lock")))
+                # A soft lock leaves no file behind, and is reclaimed from a process that died.
+                lock = SoftFileLock(path.with_name(f".{path.name}.lock"), _LOCK_SECONDS)
+                locks.enter_context(lock)
             yield [FileDocument(source) for source in sources]
+    except Timeout as error:
+        raise FilterError(f"{error.lock_file} is held; if no edit is running, delete it") from None
     except OSError as error:
         names = " or ".join(str(source.path) for source in sources)
         raise FilterError(f"cannot write {names}: {error.strerror}; mend that and retry") from None

@@ -1,7 +1,6 @@
 """JSON Lines to batches."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from keyword_filter.errors import FilterError, at
@@ -10,9 +9,6 @@ from keyword_filter.files.columns import Columns, Labels, choose_columns
 from keyword_filter.files.text import Block
 from keyword_filter.records import Record
 from keyword_filter.settings import Label, Reading
-
-# What is left of an emoji in a message that was cut short. UTF-8 cannot hold it.
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class JsonLines:
@@ -55,6 +51,4 @@ class JsonLines:
         if isinstance(values[text], dict | list):
             raise FilterError(f'"{keys[text]}" holds no plain text; choose a --column that does')
         message = "" if values[text] is None else str(values[text])
-        if "\\u" in line:
-            message = _HALF_CHARACTER.sub("\ufffd", message)
         return message, None if label is None else self._labels.read(str(values[label]))

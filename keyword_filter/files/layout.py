@@ -87,11 +87,14 @@ def _layout(head: Sequence[str], delimiter: str, reading: Reading) -> Layout:
     fit = rows_of_width / len(rows) if width > 1 else 0
     labelled = width > 1 and bool(label_columns(data, reading))
     evidence = named and len(names) > 1, labelled, fit if 2 * fit >= 1 else 0
+    dialect = dialect._replace(padded=padded and len(names) > 1)
     return Layout(dialect, names, data, first + has_header, evidence)
 
 
 def _quotes_pair_up(head: Sequence[str]) -> bool:
     """Spreadsheets quote tab-separated cells, but in most such files `"` is only a character."""
+    if not any(line.startswith('"') or '\t"' in line for line in head):
+        return False
     rows: list[Row] = []
     try:
         rows.extend(Dialect("\t").rows(head))
@@ -115,7 +118,7 @@ def _named_header(rows: Sequence[Row], reading: Reading) -> int | None:
     for names in TEXT_NAMES | {name for name in given if not name.isdecimal()}, LABEL_NAMES:
         found = [index for index, cells in enumerate(top) if cells & names]
         # `spam,text` is a header only if no more spam and ham stand under `spam`.
-        found = [index for index in found if not _is_labelled(rows[index], rows, reading)]
+        found = [index for index in found if not _is_labelled(rows[index], rows[index:], reading)]
         if found:
             return max(found[:2], key=lambda index: len(top[index]))
     return None

@@ -46,13 +46,18 @@ class Reader:
             problems += batch.problems
         if (more := len(problems) - _MOST_PROBLEMS) > 0:
             problems[_MOST_PROBLEMS:] = [f"and {more:,} more problems"]
+        labels = {record.label for record in records}
+        if self.labels and self.reading.spam_label and labels == {"ham"}:
+            problems.append(
+                f'no message is labelled "{self.reading.spam_label}"; check --spam-label'
+            )
         if problems:
             raise FilterError(*problems)
         return records
 
     def parcels(self, paths: Iterable[str | Path]) -> Iterator[Parcel]:
         for path in map(str, paths):
-            is_folder = path != STDIN and os.path.isdir(path)  # noqa: PTH112 (never raises)
+            is_folder = path != STDIN and os.path.isdir(path)
             yield from self._folder(path) if is_folder else self._file(path)
 
     def format_of(self, path: str, file: BufferedReader, in_folder: bool = False) -> InputFormat:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
 
@@ -24,8 +24,8 @@ class Block(NamedTuple):
 @contextmanager
 def opened(path: str) -> Iterator[io.BufferedReader]:
     try:
-        with open(0, "rb", closefd=False) if path == STDIN else Path(path).open("rb") as file:
-            yield file
+        with open(0 if path == STDIN else path, "rb", BLOCK_BYTES, closefd=path != STDIN) as file:
+            yield cast(io.BufferedReader, file)
     except OSError as error:
         raise FilterError(f"{path}: {error.strerror}; check the name and permissions") from None
 

@@ -80,7 +80,7 @@ class Workspace:
                 sources[name] = Source(path or _new_path(folder, name), is_missing=not path)
         workspace = cls(sources[SPAM], sources[HAM], sources[KEYWORDS], folder)
         if is_bare and directory:
-            workspace.require(SPAM, HAM)
+            workspace.require(SPAM, HAM, KEYWORDS)
         return workspace
 
     def require(self, *names: str) -> None:
@@ -88,7 +88,7 @@ class Workspace:
         if missing := [name for name in names if sources[name].is_missing]:
             options = ", ".join(_OPTIONS[name] for name in missing)
             raise FilterError(
-                f"{' and '.join(missing)} not found in {self.folder.absolute()}; "
+                f"{', '.join(missing)} not found in {self.folder.absolute()}; "
                 f"give {options}, or run `keyword-filter init` there to add what is missing"
             )
 

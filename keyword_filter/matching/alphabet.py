@@ -3,6 +3,7 @@
 Patterns are encoded alike, so a plain search reports whole words only: never the `i` in `win`.
 """
 
+import string
 from collections.abc import Sequence
 from itertools import accumulate, product
 from typing import Any
@@ -41,8 +42,10 @@ class Alphabet:
         sizes = 1 + 3 * (folder.describe(characters).traits & IN_WORD)
         *firsts, end = accumulate(sizes.tolist(), initial=_IN_NO_PATTERN + 4)
         numbers = dict(zip(characters, firsts, strict=True))
+        if shapes:
+            numbers |= dict.fromkeys(string.digits, numbers["0"])
         self._numbers = CharacterTable(
-            lambda character: numbers.get(folder.fold(character).translate(blur), _IN_NO_PATTERN),
+            lambda character: numbers.get(folder.fold(character), _IN_NO_PATTERN),
             np.min_scalar_type(end - 1),
         )
         encoded = self.encode(joined)

@@ -101,7 +101,8 @@ class Folder:
 
     def _traits_of(self, character: str) -> int:
         folded = self.fold(character)
-        traits: int = _SEEN | _IRREGULAR * (len(folded) != 1) | _SEPARATES * (character == SEPARATOR)
+        traits = _SEPARATES if character == SEPARATOR else _SEEN
+        traits |= _IRREGULAR * (len(folded) != 1)
         if self.words:
             traits |= _IRREGULAR * bool(_COMPOSES.search(character + folded))
             traits |= IN_WORD * bool(WORD.search(folded) or not folded)
@@ -109,7 +110,7 @@ class Folder:
             traits |= _MARK * any(map(unicodedata.combining, folded))
             traits |= _LATIN * bool(LATIN.search(folded))
             traits |= _LATIN_LIKE * bool(CYRILLIC.search(folded) or GREEK.search(folded))
-        return traits
+        return int(traits)
 
 
 @cache

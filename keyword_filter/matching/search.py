@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from keyword_filter.arrays import Ints
 from keyword_filter.matching.alphabet import DIGITS_AS_ZERO, Alphabet, needles
 from keyword_filter.matching.characters import WORD
-from keyword_filter.matching.engines import Automaton, WordTable
+from keyword_filter.matching.engines import Automaton, Needle, WordTable
 from keyword_filter.matching.folder import Folder, Prepared
 from keyword_filter.matching.folding import fold
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
 
 _DIGIT = re.compile("[0-9]")
-# With fewer whole words than this, they ride along in an automaton that is needed anyway.
-_WORDS_WORTH_A_TABLE = 1000
+# The word table costs more to set going than the automaton, and less for each hit.
+_TABLE_LEAST_WORDS = 100
+_TABLE_LEAST_CHARACTERS = 1000
 _digit = cache(fold)
 
 
@@ -27,33 +28,39 @@ class Search:
         self._alphabet = Alphabet(list(patterns.values()), folder, shapes)
         self._literal_digits: dict[int, list[tuple[int, str]]] = {}
         self._overlap_lengths = np.zeros(max(patterns) + 1, np.intp)
-        words: list[tuple[int, bytes]] = []
-        others: list[tuple[int, bytes]] = []
+        self._words: list[Needle] = []
+        self._others: list[Needle] = []
         for (keyword, pattern), encoded in zip(
             patterns.items(), self._alphabet.patterns, strict=True
         ):
             text, open_start, open_end = pattern
             in_one_word = folder.words and WORD.fullmatch(text.replace(ANY_DIGIT, "0"))
             is_word = in_one_word and not (open_start or open_end or shapes)
-            variants = needles(pattern, encoded)
-            (words if is_word else others).extend((keyword, needle) for needle in variants)
+            group = self._words if is_word else self._others
+            group.extend((keyword, needle) for needle in needles(pattern, encoded))
             if shapes and (digits := [(at.start(), at[0]) for at in _DIGIT.finditer(text)]):
                 self._literal_digits[keyword] = digits
             if (not in_one_word or (open_start and open_end)) and _has_border(text, shapes):
                 self._overlap_lengths[keyword] = len(text)
         self._may_overlap = self._overlap_lengths.any()
 
-        self._engines: list[WordTable | Automaton] = []
-        if words and (not others or len(words) >= _WORDS_WORTH_A_TABLE):
-            self._engines.append(table := WordTable(words))
-            words = table.left_over
-        if words or others:
-            self._engines.append(Automaton(words + others))
+    @cached_property
+    def _automaton_alone(self) -> Sequence[Automaton]:
+        return [Automaton(self._words + self._others)]
+
+    @cached_property
+    def _with_table(self) -> Sequence[WordTable | Automaton]:
+        if self._others and len(self._words) < _TABLE_LEAST_WORDS:
+            return self._automaton_alone
+        table = WordTable(self._words)
+        rest = table.left_over + self._others
+        return [table, Automaton(rest)] if rest else [table]
 
     def find(self, prepared: Prepared) -> Iterator[tuple[Ints, Ints]]:
         """The keywords and starts of the hits, in groups that each run through the messages."""
         encoded = self._alphabet.encode(prepared)
-        for engine in self._engines:
+        is_long = len(encoded) >= _TABLE_LEAST_CHARACTERS
+        for engine in self._with_table if is_long else self._automaton_alone:
             keywords, starts = engine.find(encoded, prepared)
             if self._literal_digits and len(keywords):
                 keywords, starts = self._with_right_digits(keywords, starts, prepared.text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -60,10 +60,9 @@ class Scores:
 
     def _hits(self) -> Iterator[dict[str, int]]:
         written = [self.keywords[index].written for index in self.counts.keyword.tolist()]
-        hits = self.counts.hits.tolist()
-        edges = self.counts.message.searchsorted(np.arange(len(self) + 1)).tolist()
-        for start, end in pairwise(edges):
-            yield dict(zip(written[start:end], hits[start:end], strict=True))
+        pairs = zip(written, self.counts.hits.tolist(), strict=True)
+        sizes = np.bincount(self.counts.message, minlength=len(self)).tolist()
+        return (dict(islice(pairs, size)) for size in sizes)
 
 
 class Scorer(NamedTuple):
