@@ -1,0 +1,192 @@
+import math
+from pathlib import Path
+
+import pytest
+from conftest import HAM, SPAM, write_lines
+from pytest import approx
+from rich.cells import cell_len
+
+from keyword_filter import __version__
+
+HOSTILE = "=cmd() [/b] :smile: \x1b[31m \x1b]8;;x\x07 \x9b \u202e free"
+
+
+def test_an_empty_folder_scores_the_starter_set(cli):
+    result = cli("score")
+    assert "starter set" in result.err
+    for words in "Heuristic", "Bayes", "≠", "no keyword", "of 12 messages":
+        assert words in result.out
+
+
+def test_version(cli):
+    assert cli("--version").out == f"keyword-filter {__version__}\n"
+
+
+def test_records_hold_scores_worked_by_hand(small):
+    write_lines("m.txt", ["", 'Win, "win"'])
+    # Present: win. Absent: money, free, hello, urgent. Rates are (n + 1) / 6 and (n + 1) / 7.
+    odds = 4 / 5 * (3 * 3 * 3 * 5 * 4 / 6**5) / (1 * 6 * 5 * 4 * 6 / 7**5)
+    expected = {
+        "source": "m.txt",
+        "line": 2,
+        "heuristic": 1.5,
+        "heuristic_verdict": "spam",
+        "probability": approx(odds / (1 + odds)),
+        "bayes_verdict": "spam",
+        "message": 'Win, "win"',
+    }
+    extra = {"log_odds": approx(math.log(odds)), "keywords": {"win": 2}}
+    assert small("score", "m.txt", "--format", "jsonl").records == [expected | extra]
+    (row,) = small("score", "m.txt", "--format", "csv").rows
+    assert list(row) == list(expected)
+    assert row | {key: float(row[key]) for key in ("line", "heuristic", "probability")} == expected
+
+
+def test_only_limit_and_check(small):
+    write_lines("m.txt", ["hello", "win money", "hello", "free money"] * 30)
+    rows = small("score", "m.txt", "--only", "spam", "--limit", 2, "--format", "csv").rows
+    assert [row["line"] for row in rows] == ["2", "4"]
+    assert "70 more rows" in small("score", "m.txt").out
+    assert small("score", "m.txt", "--check", "--only", "ham", "--limit", 1).status == 1
+    assert small("score", "--text", "hello", "--check").status == 0
+
+
+def test_one_bad_file_is_named_and_the_others_are_scored(small):
+    write_lines("m.txt", ["win money"])
+    result = small("score", "gone.txt", "m.txt", "--format", "csv", "--check")
+    assert result.refused("gone.txt")
+    assert [row["message"] for row in result.rows] == ["win money"]
+
+
+def test_files_are_found_in_subfolders_in_any_case(cli):
+    for name, lines in (
+        ("Samples/SPAM.txt", SPAM),
+        ("ham.TXT", HAM),
+        ("keywords/keywords.txt", ["win"]),
+    ):
+        Path("d", name).parent.mkdir(parents=True, exist_ok=True)
+        write_lines(Path("d", name), lines)
+    assert cli("matrix", "--dir", "d", "--format", "csv").rows[0]["spam_hits"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("ham.txt", None, ["ham.txt not found", "init"]),
+        ("spam.txt", b"; a comment\n\n", ["spam.txt holds no samples", "learn spam"]),
+        ("KeyWords.txt", b"", ["KeyWords.txt holds no keywords", "suggest"]),
+        ("KeyWords.txt", b"zebra\n", ["KeyWords.txt: no sample contains", "suggest"]),
+        ("KeyWords.txt", b"win\n*\n", ["KeyWords.txt, line 2", r"\*"]),
+        ("ham.txt", b"a\r\nb\rc\n\xa3", ["ham.txt, line 4", "--encoding"]),
+        ("ham.txt", "hello".encode("utf-16-le"), ["ham.txt", "UTF-16"]),
+        pytest.param("ham.txt", b"a\n" + b"a" * (2**24 + 1), ["line 2", "16 MiB"], id="long"),
+    ],
+)
+def test_a_bad_file_gives_one_clear_line(small, name, content, words):
+    Path(name).unlink() if content is None else Path(name).write_bytes(content)
+    assert small("score", "--text", "x").refused(*words)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--alpha=-1",
+        "--alpha=nan",
+        "--alpha=x",
+        "--prior=1",
+        "--threshold=50",
+        "--unsure=0.9:0.1",
+        "--unsure=0.5",
+        "--cut=inf",
+        "--format=xml",
+        "--limit=-1",
+        "--encoding=nonsense",
+        "--encoding=hex",
+        "--nonsense",
+    ],
+)
+def test_a_bad_option_gives_one_clear_line(small, option):
+    assert small("score", "--text", "x", option).refused(option.split("=")[0])
+
+
+def test_an_explicit_folder_never_falls_back_to_the_starter_set(cli):
+    assert cli("score", "--dir", ".").refused("spam.txt", "ham.txt", "KeyWords.txt")
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_the_table_lines_up_with_wide_characters(small, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    out = small("score", "--text", "免费 💰 win " * 30, "--text", "win money urgent").out
+    rows = [line.rstrip() for line in out.split("\n") if line.rstrip().endswith("spam")]
+    assert len(rows) == 2
+    assert cell_len(rows[0]) == cell_len(rows[1]) <= width
+
+
+def test_a_probability_is_never_shown_as_certain(small):
+    assert ">99.9%" in small("score", "--text", "win money", "--prior", 0.9996).out
+
+
+def test_hits_are_highlighted_and_no_color_is_followed(small, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b[1;4;31mmoney" in small("score", "--text", "my money").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b[1;4mmoney" in small("score", "--text", "my money").out
+
+
+def test_explain_shows_every_part(small):
+    table = small("explain", "win hello").out
+    assert all(words in table for words in ["3 absent", "prior", "total", "│█", "█│"])
+    parts = small("explain", "win hello", "--format", "jsonl").records
+    (score,) = small("score", "--text", "win hello", "--format", "jsonl").records
+    assert sum(part["log_odds"] for part in parts) == approx(score["log_odds"])
+
+
+def test_matrix_sorts(small):
+    rows = small("matrix", "--sort", "heuristic", "--format", "csv").rows
+    assert [row["keyword"] for row in rows] == ["win", "money", "free", "urgent", "hello"]
+
+
+@pytest.mark.parametrize("output", ["table", "csv", "jsonl"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["score", HOSTILE, "--text", HOSTILE],
+        ["score", HOSTILE + "gone"],
+        ["explain", HOSTILE],
+        ["matrix"],
+        ["evaluate", "--mistakes"],
+        ["keywords", "audit"],
+        ["keywords", "add", HOSTILE + " x"],
+        ["keywords", "remove", HOSTILE],
+        ["keywords", "suggest"],
+        ["learn", "spam", "--text", HOSTILE],
+    ],
+    ids=lambda command: " ".join(word for word in command if word.isalpha()),
+)
+def test_hostile_text_stays_inert(small, monkeypatch, command, output):
+    monkeypatch.setenv("COLUMNS", "250")
+    name = HOSTILE.replace("/", "")
+    write_lines(name, [HOSTILE])
+    write_lines("ham.txt", [*HAM, HOSTILE + " win money"])
+    write_lines("spam.txt", [*SPAM, HOSTILE, HOSTILE + "!"])
+    write_lines("KeyWords.txt", ["win", "money", HOSTILE.replace(";", r"\;")])
+    if command[0] == "score":
+        command = ["score", command[1].replace("/", ""), *command[2:]]
+    result = small(*command, "--format", output)
+    assert result.status == 0 or result.refused("gone")
+    assert not set(result.out + result.err) & set("\x1b\x07\x9b\u202e😄")
+    if output == "csv":
+        assert not any(cell.startswith("=") for row in result.rows for cell in row.values())
+
+
+def test_hostile_text_is_shown_and_json_is_exact(small):
+    assert r"=cmd() [/b] :smile: \x1b[31m" in small("score", "--text", HOSTILE).out
+    assert small("score", "--text", HOSTILE, "--format", "jsonl").records[0]["message"] == HOSTILE
+
+
+@pytest.mark.parametrize("message", ["=1", "+1", "-1", "@a", "\t=1", "  =1"])
+def test_a_formula_gets_a_leading_quote(small, message):
+    assert (
+        small("score", f"--text={message}", "--format", "csv").rows[0]["message"] == f"'{message}"
+    )

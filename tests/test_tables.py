@@ -1,0 +1,131 @@
+"""CSV, TSV and JSON Lines, as people save them."""
+
+import csv
+import io
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from keyword_filter import FilterError, Reading
+from keyword_filter.files import text
+from keyword_filter.files.reading import Reader
+
+CLEAN = [("spam", "win, now"), ("ham", "hello")]
+
+
+def read(name, content, labels=True, **reading):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(content.encode(reading.get("encoding", "utf-8")))
+        return Reader(Reading(**reading), labels).records([path])
+
+
+def pairs(records):
+    return [(record.label, record.message) for record in records]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reading"),
+    [
+        ("a.csv", 'label,text\nspam,"win, now"\nham,hello\n', {}),
+        ("A.CSV", '\ufeffCLASS,Message\r\nSPAM,"win, now"\r\nHam,hello', {}),
+        ("a.csv", 'body,category\r"win, now",TRUE\rhello,false\r', {}),
+        ("a.csv", "id;sms;label\n1;win, now;1\n2;hello;0\n", {}),
+        ("a.csv", "sep=|\nlabel|text\nspam|win, now\nham|hello\n", {}),
+        ("a.csv", 'Export,\nMade,2024\n,\nlabel,text\n\nspam,"win, now"\n,\nham,hello\n\n', {}),
+        ("a.csv", "Our messages\n\nv1,v2,,\nspam,win, now,\nham,hello,,\n", {}),
+        ("a.csv", 'label, text\nspam, "win, now"\nham, hello\n', {}),
+        ("a.csv", 'text,spam\n"win, now",1\nhello,0\n', {}),
+        ("a.csv", ',label,text\n0,spam,"win, now"\n1,ham,hello\n', {}),
+        ("a.csv", 'spam,"win, now"\nham,hello\n', {}),
+        ("a.csv", '1,"win, now"\n0,hello\n', {"label_column": 1}),
+        ("a.csv", 'a,b,c\nx,1,"win, now"\ny,0,hello\n', {"column": "C", "label_column": "2"}),
+        ("a.csv", 'label,text\nJunk,"win, now"\nok,hello\n', {"spam_label": "junk"}),
+        ("a.csv", 'label,text\n0,"win, now"\n1,hello\n', {"spam_label": "0"}),
+        ("a.txt", 'label\ttext\r\nspam\t"win, now"\r\nham\thello\r\n', {"encoding": "utf-16"}),
+        ("bare", "spam\twin, now\nham\thello\n", {}),
+        ("a.jsonl", '{"Text": "win, now", "label": true}\n\n{"label": 0, "text": "hello"}', {}),
+        ("a", '{"m":"win, now","y":"spam"}\n{"m":"hello","y":"ham"}', {"input_format": "jsonl"}),
+    ],
+)
+def test_reads_as_a_clean_file(name, content, reading):
+    assert pairs(read(name, content, **reading)) == CLEAN
+
+
+def test_a_message_that_is_a_column_name_is_not_a_header():
+    assert pairs(read("a.csv", "spam,text\nham,message\n")) == [
+        ("spam", "text"),
+        ("ham", "message"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "messages", [['"open', "b", "c"], ['"open', "b", 'close"'], ['"a" b', '"c"']]
+)
+def test_unpaired_quotes_in_tab_separated_text_are_characters(messages):
+    content = "".join(f"ham\t{message}\n" for message in messages)
+    assert [record.message for record in read("a.tsv", content)] == messages
+
+
+def test_line_is_where_the_record_starts():
+    records = read("a.csv", 'Title\n\nid,text\n1,"a\nb"\n\n2,' + "c" * 300_000, labels=False)
+    assert [(record.line, len(record.message)) for record in records] == [(4, 3), (7, 300_000)]
+
+
+def test_one_column_keeps_its_commas():
+    records = read("a.csv", "text\nhi, you\nyes, me\n", labels=False)
+    assert [record.message for record in records] == ["hi, you", "yes, me"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "label,a,b\nspam,x,y\n", '--column: 1 "label", 2 "a", 3 "b"'),
+        ("a.csv", "label,text,body\nspam,x,y\n", "--column"),
+        ("a.csv", "id,text\n1,x\n", "--label-column"),
+        ("a.csv", "label,text\nspam,x\nmaybe,y\n", 'line 3: unknown label "maybe"'),
+        ("a.csv", "spam,x\nham,y\n,z\n", 'line 3: unknown label ""'),
+        ("a.csv", 'label,text\nspam,"x\nham,y\n', "line 2: a quote"),
+        ("a.csv", "text,label\nx,ham\nx, y,spam\n", "line 3: expected 2 cells and found 3"),
+        ("a.jsonl", '{"text": "x", "label": 1}\n{', "line 2: this is not JSON"),
+        ("a.jsonl", '{"text": ["x"], "label": 1}', "no plain text"),
+        pytest.param("a.jsonl", "[" * 100_000, "too deeply", id="nested"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_cause(name, content, message):
+    with pytest.raises(FilterError, match=message):
+        read(name, content)
+
+
+@pytest.mark.parametrize("labels", [["junk", "ok", "maybe"], ["ok", "ok"]])
+def test_spam_label_is_no_licence_to_guess(labels):
+    with pytest.raises(FilterError, match="junk"):
+        read("a.csv", "label,text\n" + "".join(f"{each},x\n" for each in labels), spam_label="junk")
+
+
+ROWS = st.lists(
+    st.tuples(st.sampled_from(["spam", "ham"]), st.text('ab ,;"\n|é').filter(str.strip)), min_size=1
+)
+
+
+@given(ROWS, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+def test_what_the_csv_module_writes_reads_back(rows, delimiter, quoting):
+    content = io.StringIO()
+    csv.writer(content, delimiter=delimiter, quoting=quoting).writerows([("label", "text"), *rows])
+    assert pairs(read("a.csv", content.getvalue())) == rows
+
+
+@given(ROWS)
+def test_what_the_json_module_writes_reads_back(rows):
+    content = "\n".join(json.dumps({"label": label, "text": text}) for label, text in rows)
+    assert pairs(read("a.jsonl", content)) == rows
+
+
+def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypatch):
+    monkeypatch.setattr(text, "BLOCK_BYTES", 3)
+    records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels=False)
+    assert [record[1:3] for record in records] == [(1, "é\u2028a\x0cb"), (3, "; c"), (4, "d")]
