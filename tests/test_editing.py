@@ -120,6 +120,12 @@ def test_a_named_list_is_written_in_its_encoding(small):
     assert Path("old.txt").read_bytes() == b"\xa3\r\n\xe9\r\n"
 
 
+def test_an_encoding_meant_for_the_input_does_not_corrupt_the_samples(small):
+    write_lines("spam.txt", ["£5"])
+    result = small("learn", "spam", "--text", "é", "--spam", "spam.txt", "--encoding", "cp1252")
+    assert result.refused("is UTF-8")
+
+
 @posix_only
 def test_permissions_and_symlinks_survive(small):
     LIST.rename("real")

@@ -47,6 +47,7 @@ def test_html_gives_its_visible_text_and_link_targets():
         b"Content-Type: text/plain; charset=us-ascii\n\nfree \xc3\xa9",
         b"Content-Type: multipart/mixed; boundary=x\n\nfree",
         b"Content-Type: multipart/mixed; boundary=x\n\n--x\n\nfree",
+        b"Content-Type: text/plain; charset=punycode\n\nfree",
         b"Content-Type: nonsense\n\nfree",
         b"Content-Transfer-Encoding: base64\n\nZnJlZQ",
         b"Subject: =?nonsense?q?free?= \xff =?utf-8?b?a?=\n\n",

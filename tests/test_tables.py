@@ -76,6 +76,10 @@ def test_line_is_where_the_record_starts():
     assert [(record.line, len(record.message)) for record in records] == [(4, 3), (7, 300_000)]
 
 
+def test_a_spreadsheets_tab_delimited_txt_is_a_table():
+    assert pairs(read("a.txt", "Id\tText\r\n1\thi\r\n", labels=False)) == [(None, "hi")]
+
+
 def test_one_column_keeps_its_commas():
     records = read("a.csv", "text\nhi, you\nyes, me\n", labels=False)
     assert [record.message for record in records] == ["hi, you", "yes, me"]

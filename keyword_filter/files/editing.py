@@ -56,9 +56,18 @@ class FileDocument(Document):
         self._saved = self._path.read_bytes() if self._path.exists() else b""
         self._encoding = source.reading.encoding or "utf-8"
         super().__init__(self._saved.decode(self._encoding))
+        if source.reading.encoding:
+            self._check_encoding()
+
+    def _check_encoding(self) -> None:
+        as_utf_8 = self._saved.decode(errors="replace")
+        if not {"\ufffd", "\0"} & set(as_utf_8) and as_utf_8.lstrip(BOM) != self.text().lstrip(BOM):
+            # The --encoding was meant for another file. Writing would mix two encodings.
+            remedy = "find it with --dir, where --encoding does not apply"
+            raise FilterError(f"{self._path} is UTF-8, not {self._encoding}; {remedy}")
         if self._saved and self.text().encode(self._encoding) != self._saved:
             remedy = "give the exact --encoding, such as utf-8 or utf-16-be"
-            raise FilterError(f"{source.path} would not be written back as it is; {remedy}")
+            raise FilterError(f"{self._path} would not be written back as it is; {remedy}")
 
     def save(self) -> None:
         try:

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePath
 
+from keyword_filter.files.columns import TEXT_NAMES
 from keyword_filter.settings import InputFormat
 
 _BY_SUFFIX: dict[str, InputFormat] = {
@@ -42,4 +43,5 @@ def format_by_content(head: bytes, may_be_mail: bool, encoding: str | None) -> I
         return "eml"
     if 2 * len(_LABELLED_LINE.findall(text)) > len(re.findall(r"(?m)^.*\S", text)):
         return "tsv"
-    return "lines"
+    names = text.partition("\n")[0].casefold().split("\t")
+    return "tsv" if len(names) > 1 and TEXT_NAMES.intersection(names) else "lines"

@@ -1,8 +1,10 @@
 """Mail to text: the subject and the body as its reader would see them."""
 
+import codecs
 import email
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from email.errors import MessageError
 from email.header import decode_header
 from email.message import Message
@@ -38,7 +40,7 @@ def split_mbox(file: BufferedReader, source: str) -> Iterator[tuple[int, bytes]]
 
 
 def mail_text(raw: bytes, encoding: str | None) -> str:
-    """`encoding` serves where the mail declares no charset."""
+    """`encoding` serves where the mail declares no usable charset."""
     if len(raw) > MAX_MAIL_BYTES:
         raise FilterError(_TOO_LARGE)
     if b"\0" in raw[:32]:
@@ -84,10 +86,11 @@ def _body(part: Message, encoding: str | None) -> str:
 
 
 def _decode(data: bytes, charset: str | None, encoding: str | None) -> str:
-    try:
-        return data.decode(charset or encoding or "utf-8", "replace")
-    except (LookupError, ValueError):
-        return data.decode(encoding or "utf-8", "replace")
+    with suppress(LookupError, ValueError):
+        # Punycode is no charset for mail, and takes quadratic time to decode.
+        if charset and codecs.lookup(charset).name != "punycode":
+            return data.decode(charset, "replace")
+    return data.decode(encoding or "utf-8", "replace")
 
 
 class _VisibleText(HTMLParser):

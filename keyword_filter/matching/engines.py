@@ -1,5 +1,6 @@
-"""Two ways to find encoded patterns in encoded text. Each gives keywords and starts, in order."""
+"""Two ways to find encoded patterns in encoded text."""
 
+from collections.abc import Iterator
 from operator import itemgetter
 
 import numpy as np
@@ -10,9 +11,10 @@ from keyword_filter.matching.alphabet import Encoded
 from keyword_filter.matching.folder import Prepared
 
 Needle = tuple[int, bytes]  # a keyword's number, and what to search for
+Hits = tuple[Ints, Ints]  # keywords and starts, running through the messages in order
 
-# Bounds the Python objects that a search of one huge message holds at once.
-_WINDOW = 2**19
+# Bounds the memory that a search of one huge message takes.
+_WINDOW = 2**18
 # A DFA searches fastest, but takes up to a kilobyte for each byte of pattern.
 _DFA_MAX_BYTES = 20_000
 
@@ -31,24 +33,18 @@ class Automaton:
         kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
         self._search = BytesAhoCorasick(texts, implementation=kind).find_matches_as_indexes
 
-    def find(self, encoded: Encoded, prepared: Prepared) -> tuple[Ints, Ints]:
-        if len(encoded) <= _WINDOW:
-            return self._find_in(encoded)
-        found = []
+    def find(self, encoded: Encoded, prepared: Prepared) -> Iterator[Hits]:
         for offset in range(0, len(encoded), _WINDOW):
-            keywords, starts = self._find_in(encoded[offset : offset + _WINDOW + self._longest])
-            found.append((keywords[starts < _WINDOW], starts[starts < _WINDOW] + offset))
-        all_keywords, all_starts = zip(*found, strict=True)
-        return np.concatenate(all_keywords), np.concatenate(all_starts)
-
-    def _find_in(self, encoded: Encoded) -> tuple[Ints, Ints]:
-        matches = self._search(encoded.tobytes(), overlapping=True)
-        needles = np.fromiter(map(itemgetter(0), matches), np.intp, len(matches))
-        starts = np.fromiter(map(itemgetter(1), matches), np.intp, len(matches))
-        if encoded.itemsize > 1:
-            aligned = starts % encoded.itemsize == 0
-            needles, starts = needles[aligned], starts[aligned] // encoded.itemsize
-        return self._keywords.take(needles), starts
+            window = encoded[offset : offset + _WINDOW + self._longest]
+            matches = self._search(window.tobytes(), overlapping=True)
+            needles = np.fromiter(map(itemgetter(0), matches), np.intp, len(matches))
+            starts = np.fromiter(map(itemgetter(1), matches), np.intp, len(matches))
+            width = encoded.itemsize
+            if width > 1 or len(encoded) > _WINDOW:
+                # Not from the middle of a character, nor from the next window.
+                real = (starts % width == 0) & (starts < _WINDOW * width)
+                needles, starts = needles[real], starts[real] // width + offset
+            yield self._keywords.take(needles), starts
 
 
 class WordTable:
@@ -79,7 +75,7 @@ class WordTable:
         self._heads *= is_held  # No word's head is zero.
         self.left_over = [words[entry] for entry in np.flatnonzero(~is_held)]
 
-    def find(self, encoded: Encoded, prepared: Prepared) -> tuple[Ints, Ints]:
+    def find(self, encoded: Encoded, prepared: Prepared) -> Iterator[Hits]:
         starts, lengths = prepared.words()
         width = encoded.itemsize
         # Overlapping integers, one starting at each character.
@@ -92,7 +88,7 @@ class WordTable:
         starts, entries = starts.take(found), entries.take(found)
         tails = integers[8 // width :][starts] & self._tail_masks.take(entries)
         found = (self._tails.take(entries) == tails).nonzero()[0]
-        return self._keywords.take(entries.take(found)), starts.take(found)
+        yield self._keywords.take(entries.take(found)), starts.take(found)
 
     def _slot(self, heads: Encoded, lengths: Ints, factor: np.uint64) -> Ints:
         return ((heads + lengths.view(np.uint64)) * factor >> self._shift).view(np.int64)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
 from keyword_filter.arrays import Ints
 from keyword_filter.matching.alphabet import DIGITS_AS_ZERO, Alphabet, needles
-from keyword_filter.matching.characters import WORD
-from keyword_filter.matching.engines import Automaton, Needle, WordTable
+from keyword_filter.matching.characters import WORD, CharacterTable
+from keyword_filter.matching.engines import Automaton, Hits, Needle, WordTable
 from keyword_filter.matching.folder import Folder, Prepared
 from keyword_filter.matching.folding import fold
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
@@ -18,7 +18,7 @@ _DIGIT = re.compile("[0-9]")
 # The word table costs more to set going than the automaton, and less for each hit.
 _TABLE_LEAST_WORDS = 100
 _TABLE_LEAST_CHARACTERS = 1000
-_digit = cache(fold)
+_DIGIT_CODES = CharacterTable(lambda digit: ord(fold(digit)), np.uint8)
 
 
 class Search:
@@ -56,29 +56,35 @@ class Search:
         rest = table.left_over + self._others
         return [table, Automaton(rest)] if rest else [table]
 
-    def find(self, prepared: Prepared) -> Iterator[tuple[Ints, Ints]]:
-        """The keywords and starts of the hits, in groups that each run through the messages."""
+    def find(self, prepared: Prepared) -> Iterator[Hits]:
         encoded = self._alphabet.encode(prepared)
         is_long = len(encoded) >= _TABLE_LEAST_CHARACTERS
         for engine in self._with_table if is_long else self._automaton_alone:
-            keywords, starts = engine.find(encoded, prepared)
-            if self._literal_digits and len(keywords):
-                keywords, starts = self._with_right_digits(keywords, starts, prepared.text)
-            if self._may_overlap and len(keywords) > 1:
-                keywords, starts = self._without_overlaps(keywords, starts)
-            yield keywords, starts
+            earlier = None
+            for hits in engine.find(encoded, prepared):
+                if self._literal_digits:
+                    hits = self._with_right_digits(*hits, prepared.codes)
+                if self._may_overlap:
+                    earlier = hits = self._following(earlier, hits)
+                yield hits
 
-    def _with_right_digits(self, keywords: Ints, starts: Ints, text: str) -> tuple[Ints, Ints]:
+    def _with_right_digits(self, keywords: Ints, starts: Ints, codes: Ints) -> Hits:
         r"""Check the literal digits of shapes such as `09\d{9}`."""
-        wrong = [
-            hit
-            for hit, keyword in enumerate(keywords.tolist())
-            if (digits := self._literal_digits.get(keyword))
-            and any(_digit(text[starts[hit] + offset]) != digit for offset, digit in digits)
-        ]
-        return _without(wrong, keywords, starts)
+        right = np.ones(len(keywords), bool)
+        for keyword in self._literal_digits.keys() & keywords.tolist():
+            hits = (keywords == keyword).nonzero()[0]
+            for offset, digit in self._literal_digits[keyword]:
+                right[hits] &= _DIGIT_CODES[codes[starts[hits] + offset]] == ord(digit)
+        return keywords[right], starts[right]
 
-    def _without_overlaps(self, keywords: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    def _following(self, earlier: Hits | None, hits: Hits) -> Hits:
+        """The hits that overlap neither each other nor those kept from the window before."""
+        if earlier is None:
+            return self._without_overlaps(*hits)
+        keywords, starts = self._without_overlaps(*np.concatenate([earlier, hits], axis=1))
+        return keywords[len(earlier[0]) :], starts[len(earlier[0]) :]
+
+    def _without_overlaps(self, keywords: Ints, starts: Ints) -> Hits:
         """Drop each hit that begins inside the last kept hit of the same keyword."""
         suspects = self._overlap_lengths.take(keywords).nonzero()[0]
         if len(suspects) < 2:
@@ -96,15 +102,9 @@ class Search:
             if not dropped[hit - 1]:
                 kept_end = end_of[hit - 1]
             dropped[hit] = place_of[hit] < kept_end
-        return _without(suspects[np.frombuffer(dropped, bool)], keywords, starts)
-
-
-def _without(hits: Ints | Sequence[int], keywords: Ints, starts: Ints) -> tuple[Ints, Ints]:
-    if not len(hits):
-        return keywords, starts
-    kept = np.ones(len(keywords), bool)
-    kept[hits] = False
-    return keywords[kept], starts[kept]
+        kept = np.ones(len(keywords), bool)
+        kept[suspects] = ~np.frombuffer(dropped, bool)
+        return keywords[kept], starts[kept]
 
 
 def _has_border(text: str, shapes: bool) -> bool:

@@ -1,0 +1,78 @@
+"""Benchmark inputs, made from the public corpora."""
+
+import csv
+import json
+import random
+import string
+from functools import cache
+from pathlib import Path
+
+CORPORA = Path(__file__).resolve().parents[3] / "shared" / "corpora"
+LISTS = CORPORA / "lists"
+
+_CYRILLIC = "абцдефгхийклмнопярстувшжыз"
+_HAN = "".join(map(chr, range(0x4E00, 0x4E1A)))
+# Letter for letter, so that each text keeps its statistics. Chinese loses its spaces.
+SCRIPTS = {
+    "latin": {},
+    "cyrillic": str.maketrans(string.ascii_letters, _CYRILLIC + _CYRILLIC.upper()),
+    "chinese": str.maketrans(string.ascii_letters, _HAN * 2, " "),
+}
+
+
+def lines_of(path):
+    return path.read_bytes().decode().removesuffix("\n").split("\n")
+
+
+def write_lines(path, lines):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return path
+
+
+def mixed(messages, count):
+    """New messages, each the first half of one and the second half of another."""
+    rng = random.Random(0)
+    for _ in range(count):
+        first, second = rng.choices(messages, k=2)
+        yield f"{first[: len(first) // 2]} {second[len(second) // 2 :]}"
+
+
+class Workloads:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.model, self.messages = cache(self._model), cache(self._messages)
+
+    def _model(self, corpus="sms", keywords="sms-200", script="latin", scale=1):
+        """A folder with the three files."""
+        folder = self.folder / f"{corpus}-{keywords}-{script}-{scale}"
+        folder.mkdir()
+        files = {"KeyWords.txt": lines_of(LISTS / f"{keywords}.txt") if keywords else []}
+        for name in "spam.txt", "ham.txt":
+            samples = lines_of(CORPORA / corpus / name)
+            files[name] = samples if scale == 1 else mixed(samples, scale * len(samples))
+        for name, lines in files.items():
+            write_lines(folder / name, (line.translate(SCRIPTS[script]) for line in lines))
+        return folder
+
+    def _messages(self, count, corpus="sms", script="latin", kind="txt"):
+        path = self.folder / f"{count}-{corpus}-{script}.{kind}"
+        samples = lines_of(CORPORA / corpus / "spam.txt") + lines_of(CORPORA / corpus / "ham.txt")
+        texts = mixed([sample.translate(SCRIPTS[script]) for sample in samples], count)
+        mails = (f"From: a@example.com\nSubject: {text[:30]}\n\n{text[30:]}\n" for text in texts)
+        if kind == "txt":
+            write_lines(path, texts)
+        elif kind == "jsonl":
+            write_lines(path, (json.dumps({"id": n, "text": text}) for n, text in enumerate(texts)))
+        elif kind == "mbox":
+            write_lines(path, (f"From a Fri Mar  1 10:00:00 2024\n{mail}" for mail in mails))
+        elif kind == "folder":
+            path.mkdir()
+            for number, mail in enumerate(mails):
+                write_lines(path / f"{number}.eml", [mail])
+        else:
+            with path.open("w", encoding="utf-8", newline="") as file:
+                writer = csv.writer(file, delimiter="," if kind == "csv" else "\t")
+                writer.writerow(["id", "text"])
+                writer.writerows(enumerate(texts))
+        return path
