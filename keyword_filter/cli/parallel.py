@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 SERIAL_SECONDS = 0.05
 # One process reads and writes for all the others, and cannot feed more than this.
 _MOST_WORKERS = 8
-_QUEUED_PER_WORKER = 3
+_QUEUED_PER_WORKER = 2
 
 _work: Callable[[Any], Any]
 

@@ -11,7 +11,7 @@ from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterEr
 
 STDIN = "-"
 BOM = "\ufeff"
-BLOCK_BYTES = 2**17
+BLOCK_BYTES = 2**18
 
 
 class Block(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.matching.characters import CharacterTable
+from keyword_filter.matching.characters import CharacterTable, utf_32
 from keyword_filter.matching.folder import (
     IN_WORD,
     JOINED_LEFT,
@@ -36,10 +36,10 @@ class Alphabet:
 
     def __init__(self, patterns: Sequence[Pattern], folder: Folder, shapes: bool) -> None:
         blur = DIGITS_AS_ZERO if shapes else {}
-        joined = folder.describe(SEPARATOR.join(each.text.translate(blur) for each in patterns))
-        characters = "".join(sorted(set(joined.text) - {SEPARATOR}))
+        joined = SEPARATOR.join(pattern.text.translate(blur) for pattern in patterns)
+        characters = "".join(sorted(set(joined) - {SEPARATOR}))
         # A word character has four numbers in a row: one for each way of being joined.
-        sizes = 1 + 3 * (folder.describe(characters).traits & IN_WORD)
+        sizes = 1 + 3 * (folder.describe(utf_32(characters)).traits & IN_WORD)
         *firsts, end = accumulate(sizes.tolist(), initial=_IN_NO_PATTERN + 4)
         numbers = dict(zip(characters, firsts, strict=True))
         if shapes:
@@ -48,7 +48,7 @@ class Alphabet:
             lambda character: numbers.get(folder.fold(character), _IN_NO_PATTERN),
             np.min_scalar_type(end - 1),
         )
-        encoded = self.encode(joined)
+        encoded = self.encode(folder.describe(utf_32(joined)))
         ends = accumulate(len(pattern.text) + 1 for pattern in patterns)
         self.patterns = [
             encoded[end - len(pattern.text) - 1 : end - 1]

@@ -18,8 +18,12 @@ WORD = regex.compile(rf"(?V1){WORD_CHARACTER}+")
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 
 
-def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
+def utf_32(text: str) -> bytes:
+    return text.encode("utf-32-le", "surrogatepass")
+
+
+def code_points(data: bytes) -> Ints:
+    return np.frombuffer(data, "<u4").astype(np.intp)
 
 
 class CharacterTable:

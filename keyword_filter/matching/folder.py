@@ -15,7 +15,7 @@ import regex
 from numpy.typing import NDArray
 
 from keyword_filter.arrays import Ints, Mask, run_edges
-from keyword_filter.matching.characters import WORD, CharacterTable, code_points
+from keyword_filter.matching.characters import WORD, CharacterTable, code_points, utf_32
 from keyword_filter.matching.folding import CYRILLIC, GREEK, LATIN, fold
 
 SEPARATOR = "\n"
@@ -26,17 +26,18 @@ IN_WORD, _SPACE, _MARK, _IRREGULAR, _LATIN, _LATIN_LIKE, _SEEN, _SEPARATES = (
 )
 JOINED_LEFT, JOINED_RIGHT = 1, 2
 _MIXED = _LATIN | _LATIN_LIKE
+_SHORT_BYTES = 64  # of a stretch worth remembering
 _COMPOSES = regex.compile(r"\p{NFC_Quick_Check=Maybe}")
 
 
 class Prepared:
     """Messages joined by SEPARATOR, in which each character now folds on its own."""
 
-    def __init__(self, text: str, codes: Ints, traits: NDArray[np.uint8]) -> None:
-        self.text, self.codes, self.traits = text, codes, traits
-        # The text in pieces, before and after. Every second piece was irregular.
-        self.pieces: tuple[list[str], list[str]] = [], []
-        self._in_word = np.zeros(len(text) + 2, np.uint8)
+    def __init__(self, codes: Ints, traits: NDArray[np.uint8]) -> None:
+        self.codes, self.traits = codes, traits
+        # The text in pieces of UTF-32, before and after. Every second piece was irregular.
+        self.pieces: tuple[list[bytes], list[bytes]] = [], []
+        self._in_word = np.zeros(len(codes) + 2, np.uint8)
         here = np.bitwise_and(traits, IN_WORD, out=self._in_word[1:-1])
         left, right = self._in_word[:-2], self._in_word[2:]
         # For each character, the sides on which its word goes on.
@@ -58,7 +59,7 @@ class Prepared:
         """The same positions in the text as it was given."""
         if not self.pieces[0]:
             return positions
-        old, new = (np.cumsum([0, *map(len, pieces)]) for pieces in self.pieces)
+        old, new = (np.cumsum([0, *map(len, pieces)]) // 4 for pieces in self.pieces)
         return np.asarray(np.interp(positions, new, old).round(), np.intp)
 
 
@@ -69,35 +70,39 @@ class Folder:
         self.words = words
         self.case_sensitive = case_sensitive
         self._traits = CharacterTable(self._traits_of, np.uint8)
-        self._fold_short = lru_cache(maxsize=2**14)(self.fold)
+        self._fold_short = lru_cache(maxsize=2**14)(self._fold_utf_32)
 
     def fold(self, text: str) -> str:
         if self.words:
             return fold(text, self.case_sensitive)
         return text if self.case_sensitive else text.casefold()
 
-    def describe(self, text: str) -> Prepared:
-        """Prepare text that has nothing irregular left in it."""
-        codes = code_points(text)
-        return Prepared(text, codes, self._traits[codes])
+    def describe(self, data: bytes) -> Prepared:
+        """Prepare UTF-32 text that has nothing irregular left in it."""
+        codes = code_points(data)
+        return Prepared(codes, self._traits[codes])
 
     def prepare(self, messages: Sequence[str]) -> Prepared:
         text = SEPARATOR.join(messages)
         if SEPARATOR in "".join(messages):
             text = SEPARATOR.join(message.replace(SEPARATOR, "\r") for message in messages)
-        codes = code_points(text)
+        codes = code_points(data := utf_32(text))
         traits = self._traits[codes]
         irregular = _find_irregular(traits)
         if irregular is None:
-            return Prepared(text, codes, traits)
+            return Prepared(codes, traits)
         del codes
-        edges = [0] * int(irregular[0]) + run_edges(irregular).tolist()
-        old = [text[start:end] for start, end in pairwise(edges)]
+        edges = [0] * int(irregular[0]) + (4 * run_edges(irregular)).tolist()
+        old = [data[start:end] for start, end in pairwise(edges)]
         new = old.copy()
-        new[1::2] = [self._fold_short(run) if len(run) < 9 else self.fold(run) for run in old[1::2]]
-        prepared = self.describe("".join(new))
+        short, long = self._fold_short, self._fold_utf_32
+        new[1::2] = [short(run) if len(run) <= _SHORT_BYTES else long(run) for run in old[1::2]]
+        prepared = self.describe(b"".join(new))
         prepared.pieces = old, new
         return prepared
+
+    def _fold_utf_32(self, data: bytes) -> bytes:
+        return utf_32(self.fold(data.decode("utf-32-le", "surrogatepass")))
 
     def _traits_of(self, character: str) -> int:
         folded = self.fold(character)

@@ -17,7 +17,7 @@ SCORE_HEADER = b"source,line,heuristic,heuristic_verdict,probability,bayes_verdi
 # For each byte, whether it is worth a closer look. Most messages have none.
 _MAY_BE_ACTIVE = bytes(byte in ACTIVE_LEAD_BYTES for byte in range(256))
 _MAY_NEED_ESCAPE = bytes(byte in ACTIVE_LEAD_BYTES + b'"' for byte in range(256))
-_MAY_START_FORMULA = bytes(chr(byte) in FORMULA_STARTS + " \n" for byte in range(256))
+_MAY_START_FORMULA = bytes(chr(byte) in (*FORMULA_STARTS, " ", "\n") for byte in range(256))
 _VERDICT_CELLS = np.array([f",{verdict},".encode() for verdict in VERDICTS], object)
 
 Fields = Mapping[str, Any]
@@ -103,10 +103,12 @@ def _inside_quotes(texts: Sequence[str]) -> list[bytes]:
 
 def _holding(texts: list[bytes], anywhere: bytes, first: bytes = bytes(256)) -> list[int]:
     """Which texts have a byte that `anywhere` marks, or start with one that `first` marks."""
-    data = b" ".join([*texts, b""])
+    joined = b" ".join([*texts, b""])
+    data = np.frombuffer(joined, np.uint8)
     sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
     starts = sizes.cumsum() - sizes
-    found = np.frombuffer(first, bool).take(np.frombuffer(data, np.uint8).take(starts))
-    places = np.frombuffer(data.translate(anywhere), bool).nonzero()[0]
+    found = np.frombuffer(first, bool).take(data.take(starts))
+    places = np.frombuffer(joined.translate(anywhere), bool).nonzero()[0]
+    places = places[(data[places] < 0x80) | (data[places + 1] < 0xA0)]  # not £, « and their like
     found[starts.searchsorted(places, "right") - 1] = True
     return list(found.nonzero()[0].tolist())

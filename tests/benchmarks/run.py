@@ -3,6 +3,7 @@
 import csv
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,8 @@ from workloads import CORPORA, Workloads
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, "-m", "keyword_filter"]
+# Text on which all word rules agree: ASCII, or Cyrillic with no Latin beside it.
+PLAIN = re.compile("[ -~£]*|[ -@£А-я]*")
 MILLION = 1_000_000
 
 
@@ -43,11 +46,11 @@ def row(*cells):
 
 
 def check_agreement(ours, theirs):
-    """Compare the scores of plain messages, on which all word rules agree."""
+    """Compare the scores of plain messages, and say how many there were."""
     compared = 0
     with open(ours, encoding="utf-8") as one, open(theirs, encoding="utf-8") as other:
         for mine, peer in zip(csv.DictReader(one), csv.DictReader(other), strict=True):
-            if mine["message"].isascii():
+            if PLAIN.fullmatch(mine["message"]):
                 compared += 1
                 for name in "heuristic", "probability":
                     if not math.isclose(float(mine[name]), float(peer[name]), abs_tol=1e-9):

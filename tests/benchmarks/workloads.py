@@ -4,7 +4,6 @@ import csv
 import json
 import random
 import string
-from functools import cache
 from pathlib import Path
 
 CORPORA = Path(__file__).resolve().parents[3] / "shared" / "corpora"
@@ -41,11 +40,12 @@ def mixed(messages, count):
 class Workloads:
     def __init__(self, folder):
         self.folder = Path(folder)
-        self.model, self.messages = cache(self._model), cache(self._messages)
 
-    def _model(self, corpus="sms", keywords="sms-200", script="latin", scale=1):
+    def model(self, corpus="sms", keywords="sms-200", script="latin", scale=1):
         """A folder with the three files."""
         folder = self.folder / f"{corpus}-{keywords}-{script}-{scale}"
+        if folder.exists():
+            return folder
         folder.mkdir()
         files = {"KeyWords.txt": lines_of(LISTS / f"{keywords}.txt") if keywords else []}
         for name in "spam.txt", "ham.txt":
@@ -55,8 +55,10 @@ class Workloads:
             write_lines(folder / name, (line.translate(SCRIPTS[script]) for line in lines))
         return folder
 
-    def _messages(self, count, corpus="sms", script="latin", kind="txt"):
+    def messages(self, count, corpus="sms", script="latin", kind="txt"):
         path = self.folder / f"{count}-{corpus}-{script}.{kind}"
+        if path.exists():
+            return path
         samples = lines_of(CORPORA / corpus / "spam.txt") + lines_of(CORPORA / corpus / "ham.txt")
         texts = mixed([sample.translate(SCRIPTS[script]) for sample in samples], count)
         mails = (f"From: a@example.com\nSubject: {text[:30]}\n\n{text[30:]}\n" for text in texts)
