@@ -97,6 +97,8 @@ def test_a_table_serves_as_samples_but_is_never_rewritten(small):
     write_lines("all.csv", ["label,text", "spam,win", "ham,hello", "ham,hi"])
     assert "1 spam and 2 ham" in small("matrix", "--spam", "all.csv", "--ham", "all.csv").out
     assert small("learn", "spam", "--spam", "all.csv", "--text", "x").refused("all.csv", "csv")
+    write_lines("all.csv", ["label,text", "junk,win"])
+    assert small("matrix", "--spam", "all.csv").refused("unknown label")
 
 
 @given(st.lists(st.text("a;\\ \ufeff\u2028\t\n").filter(str.strip), min_size=1, max_size=1))

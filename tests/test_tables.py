@@ -17,7 +17,7 @@ from keyword_filter.files.reading import Reader
 CLEAN = [("spam", "win, now"), ("ham", "hello")]
 
 
-def read(name, content, labels=True, **reading):
+def read(name, content, labels="required", **reading):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(content.encode(reading.get("encoding", "utf-8")))
@@ -72,16 +72,16 @@ def test_unpaired_quotes_in_tab_separated_text_are_characters(messages):
 
 
 def test_line_is_where_the_record_starts():
-    records = read("a.csv", 'Title\n\nid,text\n1,"a\nb"\n\n2,' + "c" * 300_000, labels=False)
+    records = read("a.csv", 'Title\n\nid,text\n1,"a\nb"\n\n2,' + "c" * 300_000, labels="ignored")
     assert [(record.line, len(record.message)) for record in records] == [(4, 3), (7, 300_000)]
 
 
 def test_a_spreadsheets_tab_delimited_txt_is_a_table():
-    assert pairs(read("a.txt", "Id\tText\r\n1\thi\r\n", labels=False)) == [(None, "hi")]
+    assert pairs(read("a.txt", "Id\tText\r\n1\thi\r\n", labels="ignored")) == [(None, "hi")]
 
 
 def test_one_column_keeps_its_commas():
-    records = read("a.csv", "text\nhi, you\nyes, me\n", labels=False)
+    records = read("a.csv", "text\nhi, you\nyes, me\n", labels="ignored")
     assert [record.message for record in records] == ["hi, you", "yes, me"]
 
 
@@ -96,6 +96,7 @@ def test_one_column_keeps_its_commas():
         ("a.csv", 'label,text\nspam,"x\nham,y\n', "line 2: a quote"),
         ("a.csv", "text,label\nx,ham\nx, y,spam\n", "line 3: expected 2 cells and found 3"),
         ("a.jsonl", '{"text": "x", "label": 1}\n{', "line 2: this is not JSON"),
+        ("a.json", '[\n{"text": "x"}\n]', "one JSON document"),
         ("a.jsonl", '{"text": ["x"], "label": 1}', "no plain text"),
         pytest.param("a.jsonl", "[" * 100_000, "too deeply", id="nested"),
     ],
@@ -129,7 +130,8 @@ def test_what_the_json_module_writes_reads_back(rows):
     assert pairs(read("a.jsonl", content)) == rows
 
 
-def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_BYTES", 3)
-    records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels=False)
+@pytest.mark.parametrize("limit", [("BLOCK_BYTES", 3), ("_BLOCK_LINES", 3)])
+def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypatch, limit):
+    monkeypatch.setattr(text, *limit)
+    records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels="ignored")
     assert [record[1:3] for record in records] == [(1, "é\u2028a\x0cb"), (3, "; c"), (4, "d")]

@@ -97,7 +97,7 @@ def labelled(
     """Add the messages of a table, each by its label."""
     from keyword_filter.files.reading import Reader
 
-    records = Reader(data.reading, labels=True).records(files)
+    records = Reader(data.reading, "required").records(files)
     pairs = [(record.label, record.message) for record in records if record.label]
     _report_samples(data.open(missing_ok=True).learn_labelled(pairs), output)
 

@@ -29,8 +29,7 @@ Limit = Annotated[
     int | None, Option(metavar="N", min=0, help=f"Rows at most; {TABLE_ROWS} for a table.")
 ]
 Inputs = Annotated[
-    list[str] | None,
-    Argument(metavar="FILE", help="Files or folders of messages; - is stdin."),
+    list[str] | None, Argument(metavar="FILE", help="Files or folders of messages; - is stdin.")
 ]
 Texts = Annotated[list[str] | None, option("--text", "TEXT", "A message. May be repeated.")]
 

@@ -1,7 +1,7 @@
 """Which column holds the text, which the label, and what a label means."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from keyword_filter.errors import FilterError
 from keyword_filter.settings import Label, Reading
@@ -14,6 +14,7 @@ LABELS: dict[str, Label] = {
 }
 
 Row = Sequence[str]
+LabelUse = Literal["required", "optional", "ignored"]
 
 
 class Columns(NamedTuple):
@@ -25,19 +26,16 @@ def plain(cell: object) -> str:
     return str(cell).strip().casefold()
 
 
-def choose_columns(
-    names: Row, rows: Sequence[Row], reading: Reading, wanted: bool | None
-) -> Columns:
-    """`wanted` says whether labels are required (True), ignored (False) or used if found."""
+def choose_columns(names: Row, rows: Sequence[Row], reading: Reading, use: LabelUse) -> Columns:
     texts = _named(names, TEXT_NAMES)
     if reading.column is not None:
         texts = [_given(names, reading.column)]
 
     by_content = [index for index in label_columns(rows, reading) if index not in texts]
     labels = _named(names, LABEL_NAMES)
-    if wanted is None or len(labels) > 1:
-        # A column named `category` may hold something else.
-        labels = [index for index in labels if index in label_columns(rows, reading, numeric=True)]
+    if len(labels) > 1:  # Beside `label`, a `category` holds something else.
+        plausible = label_columns(rows, reading, numeric=True)
+        labels = [index for index in labels if index in plausible] or labels
     labels = labels or by_content
     if reading.label_column is not None:
         labels = [_given(names, reading.label_column)]
@@ -45,9 +43,11 @@ def choose_columns(
 
     if len(texts) != 1:
         raise _unclear("cannot tell which column holds the text; choose one with --column", names)
-    if (wanted and not labels) or (wanted is not False and len(labels) > 1):
+    if use == "ignored" or (use == "optional" and not labels):
+        return Columns(texts[0], None)
+    if len(labels) != 1:
         raise _unclear("cannot tell which column holds the label; give --label-column", names)
-    return Columns(texts[0], labels[0] if labels and wanted is not False else None)
+    return Columns(texts[0], labels[0])
 
 
 def label_columns(rows: Sequence[Row], reading: Reading, numeric: bool = False) -> list[int]:

@@ -1,24 +1,35 @@
 """JSON Lines to batches."""
 
 import json
+import re
 from collections.abc import Iterator
+from functools import partial
 
 from keyword_filter.errors import FilterError, at
-from keyword_filter.files.batch import Batch
-from keyword_filter.files.columns import Columns, Labels, choose_columns
+from keyword_filter.files.batch import Batch, Parcel
+from keyword_filter.files.columns import Columns, Labels, LabelUse, choose_columns
 from keyword_filter.files.text import Block
 from keyword_filter.records import Record
 from keyword_filter.settings import Label, Reading
 
+_WHOLE_DOCUMENT = re.compile(r"\s*(\[\s*[{\"]|\{\s*\n)")
+
 
 class JsonLines:
-    def __init__(self, source: str, reading: Reading, wanted: bool | None) -> None:
-        self._source, self._reading, self._wanted = source, reading, wanted
+    def __init__(self, source: str, reading: Reading, use: LabelUse) -> None:
+        self._source, self._reading, self._use = source, reading, use
         self._labels = Labels(reading.spam_label)
         self._keys: list[str] | None = None
         self._columns = Columns(0, None)
 
-    def read(self, block: Block) -> Batch:
+    def parcels(self, blocks: Iterator[Block]) -> Iterator[Parcel]:
+        for block in blocks:
+            if block.first_line == 1 and _WHOLE_DOCUMENT.match(block.text):
+                problem = "this is one JSON document; put one object on each line, as `jq -c` does"
+                raise FilterError(at(self._source, 1, problem))
+            yield partial(self._batch, block)
+
+    def _batch(self, block: Block) -> Batch:
         return Batch.of(self._records(block))
 
     def _records(self, block: Block) -> Iterator[Record | FilterError]:
@@ -45,7 +56,7 @@ class JsonLines:
         if keys != self._keys:
             cells = [value if isinstance(value, str | int) else "" for value in values]
             row = list(map(str, cells))
-            self._columns = choose_columns(keys, [row], self._reading, self._wanted)
+            self._columns = choose_columns(keys, [row], self._reading, self._use)
             self._keys = keys
         text, label = self._columns
         if isinstance(values[text], dict | list):

@@ -8,14 +8,7 @@ from contextlib import suppress
 from itertools import filterfalse, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from keyword_filter.files.columns import (
-    LABEL_NAMES,
-    LABELS,
-    TEXT_NAMES,
-    Row,
-    label_columns,
-    plain,
-)
+from keyword_filter.files.columns import LABEL_NAMES, LABELS, TEXT_NAMES, Row, label_columns, plain
 from keyword_filter.settings import Reading
 
 if TYPE_CHECKING:

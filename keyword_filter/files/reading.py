@@ -16,6 +16,7 @@ from keyword_filter.errors import (
     at,
 )
 from keyword_filter.files.batch import Batch, Parcel, failed
+from keyword_filter.files.columns import LabelUse
 from keyword_filter.files.formats import HEAD_BYTES, format_by_content, format_by_name, is_text_name
 from keyword_filter.files.json_lines import JsonLines
 from keyword_filter.files.tables import read_table
@@ -31,8 +32,7 @@ _Item = TypeVar("_Item")
 @dataclass(frozen=True)
 class Reader:
     reading: Reading
-    # Whether labels are required (True), ignored (False), or read where a table has them.
-    labels: bool | None = False
+    labels: LabelUse = "ignored"
     # Whether a file of lines is a sample file, which may hold comments.
     samples: bool = False
 
@@ -47,7 +47,7 @@ class Reader:
         if (more := len(problems) - _MOST_PROBLEMS) > 0:
             problems[_MOST_PROBLEMS:] = [f"and {more:,} more problems"]
         labels = {record.label for record in records}
-        if self.labels and self.reading.spam_label and labels == {"ham"}:
+        if self.labels == "required" and self.reading.spam_label and labels == {"ham"}:
             problems.append(
                 f'no message is labelled "{self.reading.spam_label}"; check --spam-label'
             )
@@ -68,7 +68,7 @@ class Reader:
             may_be_mail = in_folder or not is_text_name(path)
             head = file.peek(HEAD_BYTES)[:HEAD_BYTES]
             found = format_by_content(head, may_be_mail, self.reading.encoding)
-        return "tsv" if found == "lines" and self.labels else found
+        return "tsv" if found == "lines" and self.labels == "required" else found
 
     def _file(self, path: str, in_folder: bool = False) -> Iterator[Parcel]:
         try:
@@ -87,9 +87,8 @@ class Reader:
                 delimiter = "," if kind == "csv" else "\t"
                 yield from read_table(blocks, path, delimiter, self.reading, self.labels)
             case "jsonl":
-                json_lines = JsonLines(path, self.reading, self.labels)
-                yield from (partial(json_lines.read, block) for block in blocks)
-            case _ if self.labels:
+                yield from JsonLines(path, self.reading, self.labels).parcels(blocks)
+            case _ if self.labels == "required":
                 raise FilterError(f"{path} has no labels; use `learn spam` or `learn ham` for it")
             case "eml":
                 yield partial(self._mails, path, [(1, file.read(MAX_MAIL_BYTES + 1))])

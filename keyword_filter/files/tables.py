@@ -7,14 +7,14 @@ from itertools import chain, filterfalse, islice
 
 from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
 from keyword_filter.files.batch import Batch, Parcel
-from keyword_filter.files.columns import Columns, Labels, Row, choose_columns
+from keyword_filter.files.columns import Columns, Labels, LabelUse, Row, choose_columns
 from keyword_filter.files.layout import Layout, find_layout, is_empty
 from keyword_filter.files.text import BLOCK_BYTES, Block
 from keyword_filter.settings import Label, Reading
 
 
 def read_table(
-    blocks: Iterator[Block], source: str, delimiter: str, reading: Reading, wanted: bool | None
+    blocks: Iterator[Block], source: str, delimiter: str, reading: Reading, use: LabelUse
 ) -> Iterator[Parcel]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_LENGTH))
     lines = _Lines(blocks)
@@ -25,7 +25,7 @@ def read_table(
     if not layout.names:
         return
     try:
-        columns = choose_columns(layout.names, layout.sample, reading, wanted)
+        columns = choose_columns(layout.names, layout.sample, reading, use)
     except FilterError as error:
         raise FilterError(f"{source}: {error}") from None
     cells, labels = _Cells(layout, columns), Labels(reading.spam_label)

@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -12,6 +12,7 @@ from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterEr
 STDIN = "-"
 BOM = "\ufeff"
 BLOCK_BYTES = 2**18
+_BLOCK_LINES = 2**13
 
 
 class Block(NamedTuple):
@@ -51,21 +52,28 @@ def read_blocks(file: io.BufferedReader, source: str, encoding: str | None) -> I
         if len(pending) + (text.index("\n") if line_feed else len(text)) > MAX_MESSAGE_LENGTH:
             raise FilterError(at(source, line, MESSAGE_TOO_LONG))
         if line_feed:
-            yield Block(line, pending + lines)
-            line, pending = line + lines.count("\n") + 1, ""
+            count = lines.count("\n") + 1
+            yield from _blocks(line, pending + lines, count)
+            line, pending = line + count, ""
         pending += rest
     if pending:
         yield Block(line, pending)
 
 
-def lines_of(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
-        yield from block.text.split("\n")
+def _blocks(first_line: int, text: str, count: int) -> Iterator[Block]:
+    """Each line costs memory downstream, so very short ones come in several blocks."""
+    if count <= _BLOCK_LINES:
+        yield Block(first_line, text)
+        return
+    lines = text.split("\n")
+    for start in range(0, count, _BLOCK_LINES):
+        yield Block(first_line + start, "\n".join(lines[start : start + _BLOCK_LINES]))
 
 
 def read_lines(path: Path | str, encoding: str | None) -> list[str]:
     with opened(str(path)) as file:
-        return list(lines_of(read_blocks(file, str(path), encoding)))
+        blocks = read_blocks(file, str(path), encoding)
+        return [line for block in blocks for line in block.text.split("\n")]
 
 
 def _undecodable(error: UnicodeError, source: str, line: int, encoding: str | None) -> FilterError:

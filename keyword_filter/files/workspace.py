@@ -37,7 +37,7 @@ class Source(NamedTuple):
         """From a labelled table, only the rows with this label."""
         if self._absent():
             return []
-        records = Reader(self.reading, labels=None, samples=True).records([self.path])
+        records = Reader(self.reading, "optional", samples=True).records([self.path])
         return [Record(*record[:3], label) for record in records if record.label in (None, label)]
 
     def _absent(self) -> bool:

@@ -4,7 +4,7 @@ Patterns are encoded alike, so a plain search reports whole words only: never th
 """
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 from typing import Any
 
@@ -35,6 +35,7 @@ class Alphabet:
     """
 
     def __init__(self, patterns: Sequence[Pattern], folder: Folder, shapes: bool) -> None:
+        self._patterns = patterns
         blur = DIGITS_AS_ZERO if shapes else {}
         joined = SEPARATOR.join(pattern.text.translate(blur) for pattern in patterns)
         characters = "".join(sorted(set(joined) - {SEPARATOR}))
@@ -48,12 +49,14 @@ class Alphabet:
             lambda character: numbers.get(folder.fold(character), _IN_NO_PATTERN),
             np.min_scalar_type(end - 1),
         )
-        encoded = self.encode(folder.describe(utf_32(joined)))
-        ends = accumulate(len(pattern.text) + 1 for pattern in patterns)
-        self.patterns = [
-            encoded[end - len(pattern.text) - 1 : end - 1]
-            for pattern, end in zip(patterns, ends, strict=True)
-        ]
+        self._encoded = self.encode(folder.describe(utf_32(joined)))
+
+    def needles(self) -> Iterator[list[bytes]]:
+        """What to search for, for each pattern in turn."""
+        start = 0
+        for pattern in self._patterns:
+            yield _variants(pattern, self._encoded[start : start + len(pattern.text)])
+            start += len(pattern.text) + 1
 
     def encode(self, prepared: Prepared) -> Encoded:
         encoded = self._numbers[prepared.codes]
@@ -61,8 +64,8 @@ class Alphabet:
         return encoded
 
 
-def needles(pattern: Pattern, encoded: Encoded) -> list[bytes]:
-    """What to search for: at a wildcard, the word may either end or go on."""
+def _variants(pattern: Pattern, encoded: Encoded) -> list[bytes]:
+    """At a wildcard, the word may either end or go on."""
     if not (pattern.open_start or pattern.open_end):
         return [encoded.tobytes()]
     variants = []

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from keyword_filter.arrays import Ints
-from keyword_filter.matching.alphabet import DIGITS_AS_ZERO, Alphabet, needles
+from keyword_filter.matching.alphabet import DIGITS_AS_ZERO, Alphabet
 from keyword_filter.matching.characters import WORD, CharacterTable
 from keyword_filter.matching.engines import Automaton, Hits, Needle, WordTable
 from keyword_filter.matching.folder import Folder, Prepared
@@ -30,14 +30,14 @@ class Search:
         self._overlap_lengths = np.zeros(max(patterns) + 1, np.intp)
         self._words: list[Needle] = []
         self._others: list[Needle] = []
-        for (keyword, pattern), encoded in zip(
-            patterns.items(), self._alphabet.patterns, strict=True
+        for (keyword, pattern), needles in zip(
+            patterns.items(), self._alphabet.needles(), strict=True
         ):
             text, open_start, open_end = pattern
             in_one_word = folder.words and WORD.fullmatch(text.replace(ANY_DIGIT, "0"))
             is_word = in_one_word and not (open_start or open_end or shapes)
             group = self._words if is_word else self._others
-            group.extend((keyword, needle) for needle in needles(pattern, encoded))
+            group.extend((keyword, needle) for needle in needles)
             if shapes and (digits := [(at.start(), at[0]) for at in _DIGIT.finditer(text)]):
                 self._literal_digits[keyword] = digits
             if (not in_one_word or (open_start and open_end)) and _has_border(text, shapes):
