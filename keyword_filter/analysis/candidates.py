@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from keyword_filter.analysis.samples import Progress
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.characters import WORD
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, parse_given
@@ -24,11 +25,15 @@ class Candidate(NamedTuple):
     appeal: float
 
 
-def candidates(messages: Sequence[str], settings: Settings, least: int) -> list[Candidate]:
+def candidates(
+    messages: Sequence[str], settings: Settings, least: int, progress: Progress
+) -> list[Candidate]:
     """Patterns that may be in `least` messages or more, the most readable first."""
     words: Counter[str] = Counter()
     phrases: Counter[str] = Counter()
-    for message in tokens(list(dict.fromkeys(messages)), settings.case_sensitive):
+    different = list(dict.fromkeys(messages))
+    for done, message in enumerate(tokens(different, settings.case_sensitive)):
+        progress("Reading the samples", done / len(different))
         words.update({token.lstrip() for token in message})
         phrases.update({phrase.lstrip() for phrase in _phrases(message)})
     spelled = Counter({word: count for word, count in words.items() if WORD.match(word)})
@@ -45,7 +50,8 @@ def candidates(messages: Sequence[str], settings: Settings, least: int) -> list[
         (0.5, _shared(spelled, _inner_parts, least)),
     ]
     found = []
-    for appeal, patterns in kinds:
+    for done, (appeal, patterns) in enumerate(kinds):
+        progress("Drawing up candidates", done / len(kinds))
         for pattern in sorted(filter(_is_legible, patterns), key=_clearest_first):
             # What is scored is the keyword as it will be read back from the file.
             with suppress(FilterError):
@@ -74,7 +80,7 @@ def _shared(
             for part in parts_of(text):
                 texts[part] += 1
                 total[part] += count
-    return (part for part in texts if texts[part] > 1 and total[part] >= least)
+    yield from (part for part in texts if texts[part] > 1 and total[part] >= least)
 
 
 def _shapes(text: str) -> set[Pattern]:

@@ -24,8 +24,7 @@ class Chooser:
         self._samples, self._settings = samples, settings
         # How many different messages must contain a candidate.
         self._least = 2 if len(samples.all) < 200 else max(3, len(samples.all) // 2000)
-        progress("Finding candidates", 0)
-        pool = candidates(samples.messages, settings, self._least)
+        pool = candidates(samples.messages, settings, self._least, progress)
 
         # Listed keywords are counted too, but have no appeal: some were chosen from all samples,
         # and a fold may pick them only if it finds them for itself.

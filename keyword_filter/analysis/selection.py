@@ -23,7 +23,7 @@ from keyword_filter.settings import Settings
 
 TEMPERATURE = 2.5
 LENGTH_EXPONENT = 0.3
-DISTRUST = 0.06
+DISTRUST = 0.07
 # A keyword's gain is divided by 1 + CROWDING × Σ overlap⁴, over the keywords already listed.
 CROWDING = 3.0
 MOST_OVERLAP = 0.9
@@ -68,8 +68,8 @@ class Selection:
             gains = self._gains(self._presence, slice(None)) * worth
             if gains.max(initial=0) <= LEAST_GAIN:
                 break
-            size = min(SHORTLIST, len(gains))
-            shortlist = np.sort(np.argpartition(-gains, size - 1)[:size])
+            bar = np.sort(gains)[-SHORTLIST:][0]
+            shortlist = np.flatnonzero((gains >= bar) & (gains > 0))
             # The first picks change the picture the most, so they come a few to a pass.
             picks = min(wanted, PICKS_PER_PASS, 1 + len(self._listed) // 4)
             self._pick_from(shortlist, picks, appeal, worth)

@@ -58,7 +58,7 @@ def run(arguments: list[str]) -> int:
         if (usage := error.format_message()).startswith("Usage:"):
             print(usage, file=sys.stderr)
         else:
-            complain(" ".join(usage.split()) + " See --help.")
+            complain(" ".join(usage.split()).rstrip(".") + "; see --help")
     except KeyboardInterrupt:
         return ExitCode.INTERRUPTED
     except OSError as error:

@@ -45,7 +45,7 @@ class ScoreRun:
     room: int | None  # rows still to be shown
 
     def run(self, parcels: Iterable[Parcel], paths: Sequence[str], needs_all: bool) -> Results:
-        is_table, has_stream = self.output == "table", any(map(is_stream, paths))
+        is_table, has_stream = self.output == "table", any(map(_is_stream, paths))
         # Workers read ahead, so they would keep a stream waiting and overshoot a limit.
         is_serial = has_stream or (self.room is not None and not is_table)
         if self.output == "csv":
@@ -85,7 +85,7 @@ class ScoreRun:
         return results, as_bytes(batch, scores), problems
 
 
-def is_stream(path: str) -> bool:
+def _is_stream(path: str) -> bool:
     try:
         mode = (os.fstat(0) if path == STDIN else Path(path).stat()).st_mode
     except OSError:

@@ -1,8 +1,8 @@
 """The `score` command."""
 
-import sys
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,7 +22,7 @@ def score(
     check: Annotated[bool, typer.Option("--check", help="Exit with 1 if any is spam.")] = False,
 ) -> None:
     """Score messages by both methods. With none given, score message.txt."""
-    from keyword_filter.cli.score_run import ScoreRun, is_stream
+    from keyword_filter.cli.score_run import ScoreRun
     from keyword_filter.files.batch import Batch, Parcel
     from keyword_filter.files.reading import Reader
 
@@ -30,7 +30,7 @@ def score(
     scorer, paths, reading = spam_filter.scorer, files or [], setup.reading
     if not files and not texts:
         paths, reading = [str(spam_filter.workspace.messages())], Reading()
-        if is_stream("-") and not sys.stdin.isatty():
+        if Path("/dev/stdin").is_fifo():
             notify(f"Scoring {spam_filter.workspace.messages().name}; to score stdin, give -.")
     given = [typed(text) for text in texts or []]
     batch: Parcel = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)

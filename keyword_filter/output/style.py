@@ -1,6 +1,7 @@
 """The pieces that all tables are made of. User text enters a table only through here."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -17,8 +18,8 @@ _MOST_CHARACTERS_PER_CELL = 4
 
 
 class Terminal(Console):
-    def __init__(self, stderr: bool = False) -> None:
-        super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(markup=False, emoji=False, highlight=False, **options)
 
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError  # rich would exit with 1, which means that spam was found.

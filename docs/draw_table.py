@@ -1,0 +1,28 @@
+"""Draws the README's picture, docs/table.svg, from the starter set."""
+
+import io
+import re
+from collections import Counter
+from pathlib import Path
+
+from keyword_filter import KeywordFilter
+from keyword_filter.output.score_table import show_scores, show_summary
+from keyword_filter.output.style import Terminal
+
+DOCS = Path(__file__).parent
+
+
+def draw() -> str:
+    spam_filter = KeywordFilter.from_files(DOCS.parent)
+    rows = list(spam_filter.score_files(spam_filter.workspace.messages()))
+    verdicts = Counter((score.heuristic_verdict, score.bayes_verdict) for _, score in rows)
+    terminal = Terminal(file=io.StringIO(), width=120, record=True)
+    show_scores(terminal, rows, spam_filter.scorer, name_sources=False)
+    show_summary(terminal, verdicts, spam_filter.scorer)
+    picture = terminal.export_svg(title="keyword-filter score", unique_id="table")
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.
+
+
+if __name__ == "__main__":
+    (DOCS / "table.svg").write_text(draw(), "utf-8")
