@@ -43,7 +43,9 @@ def api(model, messages):
 def errors():
     peers = [
         make_pipeline(CountVectorizer(), MultinomialNB()),
-        make_pipeline(TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5)), LinearSVC()),
+        make_pipeline(
+            TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True), LinearSVC()
+        ),
     ]
     for corpus in "sms", "youtube", "enron1":
         spam, ham = (lines_of(CORPORA / corpus / name) for name in ("spam.txt", "ham.txt"))
