@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import KeywordFilter
+from keyword_filter.files import editing
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and signals")
 LIST = Path("KeyWords.txt")
@@ -159,6 +160,13 @@ keyword_filter.KeywordFilter.from_files().learn("spam", ["see you"])"""
     assert read_lines("ham.txt") == HAM
     assert read_lines("spam.txt") == SPAM + ["see you"] * writes_before_kill
     assert "moved" in small("learn", "spam", "--text", "see you").out
+
+
+def test_a_lock_with_no_known_owner_is_named(small, monkeypatch):
+    monkeypatch.setattr(editing, "_LOCK_SECONDS", 0.1)
+    Path(".KeyWords.txt.lock").touch()
+    assert small("keywords", "add", "lunch").refused(".KeyWords.txt.lock", "delete")
+    assert read_lines(LIST) == KEYWORDS
 
 
 def test_commands_at_once_all_take_effect(small):

@@ -12,7 +12,7 @@ from keyword_filter.errors import FilterError
 from keyword_filter.files.text import BOM
 from keyword_filter.files.workspace import Source
 
-_LOCK_SECONDS = 60
+_LOCK_SECONDS = 30
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
