@@ -10,7 +10,6 @@ import regex
 from keyword_filter.analysis.samples import Samples
 from keyword_filter.analysis.validation import Trial, Validation
 from keyword_filter.arrays import Ints
-from keyword_filter.matching.counts import Counts
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.model import SPAM
@@ -45,7 +44,7 @@ def audit(
     settings: Settings,
 ) -> list[Finding]:
     """`listed` is the list with its duplicates, and the matcher holds it without them."""
-    containing = _messages_by_keyword(matcher.count(samples.messages))
+    containing = matcher.count(samples.messages).messages_by_keyword()
     findings = [
         *_harmful(matcher.keywords, containing, samples, validation),
         *_miswritten(listed, settings),
@@ -130,7 +129,7 @@ def _errors_saved(trial: Trial, samples: Samples) -> Iterator[tuple[int, int, in
     weighed = counts.hits if model.bayes.counts_repeats else np.ones_like(counts.hits)
     all_hits = np.bincount(counts.message, weighed, len(is_spam))
     shifts = shift_without(model.matrix, model.settings)
-    places = _places_by_keyword(counts)
+    places = counts.places_by_keyword()
     for index in np.flatnonzero(model.matrix.seen).tolist():
         own_hits = np.zeros(len(is_spam))
         own_hits[counts.message[places[index]]] = weighed[places[index]]
@@ -140,15 +139,6 @@ def _errors_saved(trial: Trial, samples: Samples) -> Iterator[tuple[int, int, in
         verdicts = model.bayes_scale.verdicts(log_odds, other_hits > 0)
         saved = was_wrong - ((verdicts == SPAM) != is_spam)
         yield index, int(saved.sum()), int(saved[own_hits > 0].sum())
-
-
-def _places_by_keyword(counts: Counts) -> list[Ints]:
-    ends = np.bincount(counts.keyword, minlength=counts.shape[1]).cumsum()
-    return np.split(counts.keyword.argsort(kind="stable"), ends[:-1])
-
-
-def _messages_by_keyword(counts: Counts) -> list[Ints]:
-    return [counts.message[places] for places in _places_by_keyword(counts)]
 
 
 def _finding(keyword: Keyword, problem: Problem, detail: str) -> Finding:

@@ -36,7 +36,7 @@ def candidates(
         progress("Reading the samples", done / len(different))
         words.update({token.lstrip() for token in message})
         phrases.update({phrase.lstrip() for phrase in _phrases(message)})
-    spelled = Counter({word: count for word, count in words.items() if WORD.match(word)})
+    spelled = {word: count for word, count in words.items() if WORD.match(word)}
     with_digits = {
         text: count for text, count in (words | phrases).items() if re.search("[0-9]", text)
     }

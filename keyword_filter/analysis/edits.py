@@ -45,8 +45,9 @@ def describe(
     place_of = {keyword.pattern: place for place, keyword in enumerate(keywords)}
     places = [place_of[keyword.pattern] for keyword in outcomes]
     rows, changes = matrix_rows(keywords, model, places), []
+    messages_with = counts.messages_by_keyword()
     for place, row, outcome in zip(places, rows, outcomes.values(), strict=True):
-        containing = counts.message[counts.keyword == place]
+        containing = messages_with[place]
         typical = containing[samples.is_spam[containing] == (row.bayes_weight > 0)].tolist()
         example = min((samples.messages[index] for index in typical), key=len, default="")
         start = next((span.start for span in matcher.spans(example) if span.keyword == place), 0)

@@ -39,6 +39,10 @@ class Evaluation(NamedTuple):
     untrained: int  # test messages whose training samples lacked a class
     also_samples: int  # test-set messages that the model was trained on
 
+    @property
+    def methods(self) -> dict[str, Metrics]:
+        return {"heuristic": self.heuristic, "bayes": self.bayes, "all_words": self.all_words}
+
 
 class Change(NamedTuple):
     source: str

@@ -18,7 +18,7 @@ import numpy as np
 from keyword_filter.analysis.presence import Presence
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
 from keyword_filter.scoring.matrix import ClassCounts, CountMatrix
-from keyword_filter.scoring.weights import bayes_weights, bernoulli, logit
+from keyword_filter.scoring.weights import bernoulli, logit, prior_log_odds
 from keyword_filter.settings import Settings
 
 TEMPERATURE = 2.5
@@ -42,7 +42,7 @@ class Selection:
         self._support = in_ham + in_spam
         spam = ClassCounts(int((train & is_spam).sum()), in_spam, in_spam)
         ham = ClassCounts(int((train & ~is_spam).sum()), in_ham, in_ham)
-        prior = bayes_weights(CountMatrix(spam, ham), settings).prior
+        prior = prior_log_odds(CountMatrix(spam, ham), settings)
         _, self._absent = bernoulli(CountMatrix(spam, ham), settings.alpha)
 
         # What a hit adds to a ham message (row 0), and to a spam message (row 1).

@@ -1,7 +1,7 @@
 """Commands that write to the keyword list or the samples."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,9 +13,7 @@ from keyword_filter.output.progress import progress_bar
 from keyword_filter.settings import DEFAULT_SUGGESTIONS, OutputFormat
 
 if TYPE_CHECKING:
-    from keyword_filter.analysis.edits import Edit
     from keyword_filter.files.learning import SampleChange
-    from keyword_filter.filter import KeywordFilter
 
 Keywords = Annotated[list[str], Argument(metavar="KEYWORD", help="As written in the list.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the effect and write nothing.")]
@@ -31,10 +29,7 @@ def add(
     limit: Limit = None,
 ) -> None:
     """Add keywords, and show the effect on held-out errors."""
-    spam_filter = setup.filter(missing_ok=True)
-    with progress_bar() as progress:
-        edit = spam_filter.add(*map(typed, given), dry_run=dry_run, progress=progress)
-    _report_edit(spam_filter, edit, dry_run, output, limit)
+    _edit_list(setup, "add", given, dry_run, output, limit)
 
 
 def remove(
@@ -45,10 +40,7 @@ def remove(
     limit: Limit = None,
 ) -> None:
     """Remove keywords, and show the effect on held-out errors."""
-    spam_filter = setup.filter(missing_ok=True)
-    with progress_bar() as progress:
-        edit = spam_filter.remove(*map(typed, given), dry_run=dry_run, progress=progress)
-    _report_edit(spam_filter, edit, dry_run, output, limit)
+    _edit_list(setup, "remove", given, dry_run, output, limit)
 
 
 def suggest(
@@ -128,17 +120,22 @@ def _messages(data: Data, files: list[str] | None, texts: list[str] | None) -> l
     return [*map(typed, texts or []), *(record.message for record in records)]
 
 
-def _report_edit(
-    spam_filter: "KeywordFilter",
-    edit: "Edit",
+def _edit_list(
+    setup: Setup,
+    verb: Literal["add", "remove"],
+    given: list[str],
     dry_run: bool,
     output: OutputFormat,
     limit: int | None,
 ) -> None:
     from keyword_filter.output import edit_tables, flatten, style
 
+    spam_filter = setup.filter(missing_ok=True)
+    change = spam_filter.add if verb == "add" else spam_filter.remove
+    with progress_bar() as progress:
+        edit = change(*map(typed, given), dry_run=dry_run, progress=progress)
     if output == "table":
-        edit_tables.show_edit(style.Terminal(), edit, _CHANGES_SHOWN if limit is None else limit)
+        edit_tables.show_edit(style.Terminal(), edit, table_rows(limit, _CHANGES_SHOWN))
     else:
         write_records(output, flatten.edit(edit))
     path = spam_filter.workspace.keywords.path

@@ -110,8 +110,8 @@ class Setup(Data):
         return self.open(missing_ok, **settings)
 
 
-def table_rows(limit: int | None) -> int:
-    return TABLE_ROWS if limit is None else limit
+def table_rows(limit: int | None, usual: int = TABLE_ROWS) -> int:
+    return usual if limit is None else limit
 
 
 def announce_starter_set(workspace: "Workspace", all_words: bool = False) -> None:

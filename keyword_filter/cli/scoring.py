@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.cli.options import TABLE_ROWS, Format, Inputs, Limit, Setup, Texts
+from keyword_filter.cli.options import Format, Inputs, Limit, Setup, Texts, table_rows
 from keyword_filter.cli.streams import ExitCode, notify, typed
 from keyword_filter.settings import Reading, Selection
 
@@ -29,14 +29,15 @@ def score(
     spam_filter = setup.filter()
     scorer, paths, reading = spam_filter.scorer, files or [], setup.reading
     if not files and not texts:
-        paths, reading = [str(spam_filter.workspace.messages())], Reading()
+        default = spam_filter.workspace.messages()
+        paths, reading = [str(default)], Reading()
         if Path("/dev/stdin").is_fifo():
-            notify(f"Scoring {spam_filter.workspace.messages().name}; to score stdin, give -.")
+            notify(f"Scoring {default.name}; to score stdin, give -.")
     given = [typed(text) for text in texts or []]
     batch: Parcel = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)
     parcels = chain([batch] if given else [], Reader(reading).parcels(paths))
-    if limit is None and output == "table":
-        limit = TABLE_ROWS
+    if output == "table":
+        limit = table_rows(limit)
     results = ScoreRun(scorer, output, only, limit).run(parcels, paths, needs_all=check)
 
     if output == "table" and (results.verdicts or not results.problems):

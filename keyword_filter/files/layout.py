@@ -48,7 +48,8 @@ def find_layout(head: Sequence[str], usual_delimiter: str, reading: Reading) -> 
     if declared := re.match(r'"?sep=(.)"?[,;\t]*$', head[0], re.IGNORECASE):
         layout = _layout(head[1:], declared[1], reading)
         return layout._replace(rows_before_data=layout.rows_before_data + 1)
-    layouts = [_layout(head, delimiter, reading) for delimiter in usual_delimiter + _DELIMITERS]
+    usual_first = dict.fromkeys(usual_delimiter + _DELIMITERS)
+    layouts = [_layout(head, delimiter, reading) for delimiter in usual_first]
     return max(layouts, key=lambda layout: layout.evidence)
 
 

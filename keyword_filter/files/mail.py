@@ -24,7 +24,7 @@ def split_mbox(file: BufferedReader, source: str) -> Iterator[tuple[int, bytes]]
     start, mail = 1, bytearray()
     for number, line in enumerate(iter(lambda: file.readline(MAX_MAIL_BYTES + 1), b""), 1):
         if not mail:
-            line = line.removeprefix(b"\xef\xbb\xbf").lstrip()
+            line = line.removeprefix(codecs.BOM_UTF8).lstrip()
             if line and (not line.startswith(b"From ") or b"\r" in line.rstrip()):
                 problem = 'an mbox starts with a "From " line; give another --input-format'
                 raise FilterError(at(source, number, problem))
@@ -46,7 +46,7 @@ def mail_text(raw: bytes, encoding: str | None) -> str:
     if b"\0" in raw[:32]:
         raise FilterError("a NUL byte, so this is binary or UTF-16; export the mail as .eml again")
     try:
-        mail = email.message_from_bytes(raw.removeprefix(b"\xef\xbb\xbf").lstrip())
+        mail = email.message_from_bytes(raw.removeprefix(codecs.BOM_UTF8).lstrip())
         texts = [_subject(mail, encoding), _body(mail, encoding)]
     except RecursionError:
         raise FilterError("its MIME parts are nested too deeply to read; leave it out") from None

@@ -52,6 +52,14 @@ class Counts(NamedTuple):
         kept = chosen[self.keyword]
         return Counts(self.message[kept], self.keyword[kept], self.hits[kept], self.shape)
 
+    def places_by_keyword(self) -> list[Ints]:
+        """For each keyword, its places in the parallel arrays."""
+        ends = np.bincount(self.keyword, minlength=self.shape[1]).cumsum()
+        return np.split(self.keyword.argsort(kind="stable"), ends[:-1])
+
+    def messages_by_keyword(self) -> list[Ints]:
+        return [self.message[places] for places in self.places_by_keyword()]
+
     def to_dense(self) -> NDArray[np.int32]:
         dense = np.zeros(self.shape, np.int32)
         dense[self.message, self.keyword] = self.hits

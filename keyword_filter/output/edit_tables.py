@@ -29,7 +29,7 @@ def show_edit(terminal: Terminal, edit: Edit, limit: int) -> None:
         if row:
             evidence = [f"{row.spam_messages:,}", f"{row.ham_messages:,}"]
             evidence += [signed(row.heuristic_weight, 3), signed(row.bayes_weight)]
-            evidence += [] if row.spam_hits or row.ham_hits else ["in no sample"]
+            evidence += [] if row.seen else ["in no sample"]
         is_tentative = outcome in ("added", "removed") and not edit.written
         table.add_row(excerpt(keyword, 60), "would be " * is_tentative + outcome, *evidence)
     terminal.print(table)

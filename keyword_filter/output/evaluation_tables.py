@@ -1,9 +1,6 @@
 """Tables for `evaluate`."""
 
-from rich.text import Text
-
 from keyword_filter.analysis.evaluation import Evaluation
-from keyword_filter.analysis.metrics import Metrics
 from keyword_filter.output.style import Terminal, counted, excerpt, new_table, percent, verdict
 
 _ROWS = {
@@ -18,10 +15,6 @@ _ROWS = {
     "mcc": ("MCC", "z.3f"),
     "roc_auc": ("ROC AUC", ".3f"),
 }
-
-
-def methods(result: Evaluation) -> dict[str, Metrics]:
-    return {"heuristic": result.heuristic, "bayes": result.bayes, "all_words": result.all_words}
 
 
 def caveats(result: Evaluation) -> list[str]:
@@ -41,7 +34,7 @@ def show_evaluation(terminal: Terminal, result: Evaluation) -> None:
     terminal.say(f"{result.spam:,} spam and {result.ham:,} ham, {how}", "bold")
     table = new_table("", ">Heuristic", ">  Naive Bayes", ">  All-words Bayes")
     for field, (name, form) in _ROWS.items():
-        values = [getattr(metrics, field) for metrics in methods(result).values()]
+        values = [getattr(metrics, field) for metrics in result.methods.values()]
         cells = ("n/a" if value is None else format(value, form) for value in values)
         table.add_row(name, *cells, style="bold" if field == "errors" else "")
     terminal.print("", table, "")
@@ -63,7 +56,7 @@ def show_mistakes(terminal: Terminal, result: Evaluation, limit: int) -> None:
     for mistake in result.mistakes[:limit]:
         table.add_row(
             verdict(mistake.label),
-            Text(str(mistake.line)),
+            str(mistake.line),
             excerpt(mistake.message, 2 * max(terminal.width - 44, 10)),
             verdict(mistake.heuristic_verdict),
             percent(mistake.probability),

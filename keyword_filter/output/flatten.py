@@ -37,8 +37,8 @@ def sample_changes(rows: Sequence[SampleChange]) -> Records:
 
 
 def evaluation(result: Evaluation) -> Records:
-    methods = ("heuristic", "bayes", "all_words")
-    return Records.of(("method", *Metrics._fields), [(m, *getattr(result, m)) for m in methods])
+    rows = [(method, *metrics) for method, metrics in result.methods.items()]
+    return Records.of(("method", *Metrics._fields), rows)
 
 
 def explanation(result: Explanation) -> Records:

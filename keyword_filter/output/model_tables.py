@@ -8,7 +8,6 @@ from keyword_filter.output.style import (
     Terminal,
     counted,
     excerpt,
-    leaning,
     new_table,
     percent,
     signed,
@@ -40,8 +39,8 @@ def show_matrix(terminal: Terminal, rows: Sequence[MatrixRow], model: Model, lim
     terminal.say_left_out(limit, len(rows), "keyword")
     spam, ham = model.matrix
     terminal.say(
-        f"\n{counted(len(rows), 'keyword')} in {spam.samples:,} spam and {ham.samples:,} ham "
-        "samples. A positive weight points to spam.".strip()
+        f"{counted(len(rows), 'keyword')} in {spam.samples:,} spam and {ham.samples:,} ham "
+        "samples. A positive weight points to spam."
     )
 
 
@@ -49,8 +48,9 @@ def show_explanation(
     terminal: Terminal, explanation: Explanation, model: Model, limit: int
 ) -> None:
     message, score, spans, shares, prior, absent, absent_keywords, cut = explanation
-    colours = [leaning(model.bayes.present[span.keyword]) for span in spans]
-    terminal.print(excerpt(message, _MESSAGE_LINES * terminal.width, spans, colours), "")
+    terminal.print(
+        excerpt(message, _MESSAGE_LINES * terminal.width, spans, model.bayes.present), ""
+    )
 
     # Each part: its first cells, its share of the heuristic, and its share of the log odds.
     parts: list[tuple[list[str | Text], float | None, float]] = []
@@ -87,7 +87,7 @@ def show_explanation(
     terminal.print("Heuristic ", verdict(score.heuristic_verdict) + f": {reason}")
     reason = f"log odds of {score.log_odds:+z.2f} make spam {percent(score.probability)} likely"
     terminal.print("Bayes     ", verdict(score.bayes_verdict) + f": {reason}")
-    if not any(share.row.spam_hits or share.row.ham_hits for share in shares):
+    if not any(share.row.seen for share in shares):
         terminal.say("No keyword of the model was hit, so neither method says spam.")
 
 

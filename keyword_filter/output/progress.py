@@ -10,12 +10,10 @@ _REDRAW_SECONDS = 0.1
 
 
 @contextmanager
-def progress_bar(
-    wanted: bool = True, patience: float = _PATIENCE_SECONDS
-) -> Iterator[Callable[[str, float | None], None]]:
+def progress_bar(wanted: bool = True) -> Iterator[Callable[[str, float | None], None]]:
     """Yields a function that takes the present step, and the share done if that is known."""
     wanted = wanted and sys.stderr.isatty()
-    next_draw = time.monotonic() + patience
+    next_draw = time.monotonic() + _PATIENCE_SECONDS
     bar = None
 
     def report(step: str, done: float | None) -> None:

@@ -6,15 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from keyword_filter.output.inert import visible
-from keyword_filter.output.style import (
-    Terminal,
-    counted,
-    excerpt,
-    leaning,
-    new_table,
-    percent,
-    verdict,
-)
+from keyword_filter.output.style import Terminal, counted, excerpt, new_table, percent, verdict
 from keyword_filter.records import Record
 from keyword_filter.scoring.scores import Score, Scorer
 
@@ -34,8 +26,7 @@ def show_scores(
     source = None
     for record, score in rows:
         spans = scorer.matcher.spans(record.message[: 16 * room])
-        colours = [leaning(scorer.model.bayes.present[span.keyword]) for span in spans]
-        cells = [excerpt(record.message, 2 * room - 8, spans, colours)]
+        cells = [excerpt(record.message, 2 * room - 8, spans, scorer.model.bayes.present)]
         if wide:
             cells.append(_hits(score, 2 * _KEYWORDS_WIDTH - 8))
         else:

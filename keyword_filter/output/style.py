@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from keyword_filter.arrays import Floats
 from keyword_filter.matching.matcher import Span
 from keyword_filter.output.inert import visible
 
@@ -15,6 +17,7 @@ COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
 # A character with marks stacked on it is one cell wide, however many there are.
 _MOST_CHARACTERS_PER_CELL = 4
+_NO_WEIGHTS = np.empty(0)
 
 
 class Terminal(Console):
@@ -47,14 +50,16 @@ def new_table(*headers: str) -> Table:
     return table
 
 
-def excerpt(text: str, width: int, spans: Sequence[Span] = (), colours: Sequence[str] = ()) -> Text:
-    """The start of a text, at most `width` cells wide, with each span in its colour."""
+def excerpt(
+    text: str, width: int, spans: Sequence[Span] = (), weights: Floats = _NO_WEIGHTS
+) -> Text:
+    """The start of a text, at most `width` cells wide, with hits coloured by their weights."""
     text = text[: width * _MOST_CHARACTERS_PER_CELL + 1]
     shown = Text(visible(text))
-    for span, colour in zip(spans, colours, strict=True):
+    for span in spans:
         if span.start < len(text):
             start, end = (len(visible(text[:place])) for place in (span.start, span.end))
-            shown.stylize(f"bold underline {colour}", start, end)
+            shown.stylize(f"bold underline {leaning(weights[span.keyword])}", start, end)
     shown.truncate(width, overflow="ellipsis")
     return shown
 

@@ -24,6 +24,10 @@ class MatrixRow(NamedTuple):
     heuristic_weight: float
     bayes_weight: float
 
+    @property
+    def seen(self) -> bool:
+        return bool(self.spam_hits or self.ham_hits)
+
 
 class Share(NamedTuple):
     row: MatrixRow

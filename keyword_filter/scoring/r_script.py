@@ -16,12 +16,12 @@ NamedLines = tuple[str, Sequence[str]]
 
 
 def r_script(spam: NamedLines, ham: NamedLines, keywords: NamedLines, message: NamedLines) -> float:
-    for name, lines in spam, ham, keywords:
-        if not _as_r_reads(lines):
-            raise FilterError(f"{name} is empty to the R script, which stops; add a line to it")
     spam_lines, ham_lines, listed, message_lines = (
         _as_r_reads(lines) for _, lines in (spam, ham, keywords, message)
     )
+    for (name, _), lines in (spam, spam_lines), (ham, ham_lines), (keywords, listed):
+        if not lines:
+            raise FilterError(f"{name} is empty to the R script, which stops; add a line to it")
     for line, text in listed.items():
         try:
             compile_regex(text)

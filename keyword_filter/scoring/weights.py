@@ -36,9 +36,14 @@ def bayes_weights(matrix: CountMatrix, settings: Settings) -> BayesWeights:
     else:
         present = _log_shares(spam, seen, alpha) - _log_shares(ham, seen, alpha)
         absent = np.zeros_like(present)
-    prior = logit(settings.prior) if settings.prior else math.log(spam.samples / ham.samples)
+    prior = prior_log_odds(matrix, settings)
     # Smoothing alone gives an unseen keyword a weight, and thousands would outvote the evidence.
     return BayesWeights(prior, present * seen, absent * seen, settings.variant == "multinomial")
+
+
+def prior_log_odds(matrix: CountMatrix, settings: Settings) -> float:
+    spam, ham = matrix
+    return logit(settings.prior) if settings.prior else math.log(spam.samples / ham.samples)
 
 
 def bernoulli(matrix: CountMatrix, alpha: float) -> tuple[Floats, Floats]:
