@@ -48,6 +48,14 @@ def test_an_ascii_locale_reads_the_same(small, output, shown):
     assert (out.decode().count(shown), err) == (2, b"")
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows only UTF-8 file names")
+@pytest.mark.parametrize("command", [["score"], ["evaluate", "--mistakes", "--test-ham"]])
+def test_a_file_name_that_is_not_utf_8_is_escaped_in_json(small, command):
+    write_lines(name := os.fsdecode(b"m\xff.txt"), ["win money"])
+    (record,) = small(*command, name, "--format", "jsonl").records
+    assert record["source"] == r"m\udcff.txt"
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_workers_give_the_same_rows_in_the_same_order(small, method):
     write_lines("m.txt", [f"win {number} hello" * (number % 4) for number in range(40_000)])

@@ -25,6 +25,7 @@ def score(
     from keyword_filter.cli.score_run import ScoreRun
     from keyword_filter.files.batch import Batch, Parcel
     from keyword_filter.files.reading import Reader
+    from keyword_filter.files.text import source_name
 
     spam_filter = setup.filter()
     scorer, paths, reading = spam_filter.scorer, files or [], setup.reading
@@ -46,8 +47,8 @@ def score(
 
         terminal = Terminal()
         if rows := results.table_rows:
-            sources = {*paths, *(["text"] if given else [])}
-            sources |= {"-" if record.source == "stdin" else record.source for record, _ in rows}
+            sources = {*map(source_name, paths), *(["text"] if given else [])}
+            sources |= {record.source for record, _ in rows}
             show_scores(terminal, rows, scorer, name_sources=len(sources) > 1)
         terminal.say_left_out(len(rows), results.selected)
         show_summary(terminal, results.verdicts, scorer)

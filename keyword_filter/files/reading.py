@@ -20,7 +20,7 @@ from keyword_filter.files.columns import LabelUse
 from keyword_filter.files.formats import HEAD_BYTES, format_by_content, format_by_name, is_text_name
 from keyword_filter.files.json_lines import JsonLines
 from keyword_filter.files.tables import read_table
-from keyword_filter.files.text import BLOCK_BYTES, STDIN, opened, read_blocks
+from keyword_filter.files.text import BLOCK_BYTES, STDIN, opened, read_blocks, source_name
 from keyword_filter.records import Record
 from keyword_filter.settings import InputFormat, Reading
 
@@ -74,7 +74,7 @@ class Reader:
         try:
             with opened(path) as file:
                 kind = self.format_of(path, file, in_folder)
-                yield from self._contents(file, "stdin" if path == STDIN else path, kind, in_folder)
+                yield from self._contents(file, source_name(path), kind, in_folder)
         except FilterError as error:
             yield failed(error)
 

@@ -22,6 +22,11 @@ class Block(NamedTuple):
     text: str
 
 
+def source_name(path: str) -> str:
+    """What records call a file. Bytes that are not UTF-8 are escaped, so any output can hold it."""
+    return "stdin" if path == STDIN else path.encode(errors="backslashreplace").decode()
+
+
 @contextmanager
 def opened(path: str) -> Iterator[io.BufferedReader]:
     try:

@@ -47,12 +47,9 @@ def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
 
 
 def scores_as_json_lines(batch: Batch, scores: Scores) -> bytes:
-    sources = {
-        source: source.encode(errors="backslashreplace").decode() for source in batch.sources
-    }
     return as_json_lines(
         {
-            "source": sources[source],
+            "source": source,
             "line": line,
             "heuristic": score.heuristic,
             "heuristic_verdict": score.heuristic_verdict,
