@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from keyword_filter import KeywordFilter
-from keyword_filter.output.score_table import show_scores, show_summary
-from keyword_filter.output.style import Terminal
+from keyword_filter.output.score_tables import show_scores, show_summary
+from keyword_filter.output.terminal import Terminal
 
 DOCS = Path(__file__).parent
 

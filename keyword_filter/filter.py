@@ -8,27 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyword_filter.analysis.audit import Finding, audit
+from keyword_filter.analysis.cross_validation import Progress, Samples, no_progress
 from keyword_filter.analysis.edits import Edit, Outcome, describe
-from keyword_filter.analysis.evaluation import Evaluation
-from keyword_filter.analysis.lab import Lab
-from keyword_filter.analysis.samples import Progress, Samples, no_progress
+from keyword_filter.analysis.evaluation import CrossValidation, Evaluation
 from keyword_filter.errors import FilterError
-from keyword_filter.files import learning
-from keyword_filter.files.learning import SampleChange
-from keyword_filter.files.reading import Reader
-from keyword_filter.files.stores import FileStore, MemoryStore
-from keyword_filter.files.workspace import (
-    HAM,
-    KEYWORDS,
-    SPAM,
-    PathLike,
-    Source,
-    Workspace,
-    labelled,
+from keyword_filter.matching.keywords import (
+    SUGGESTED,
+    Keyword,
+    all_words,
+    distinct,
+    parse_given,
+    parse_list,
 )
-from keyword_filter.matching.keywords import SUGGESTED, Keyword, distinct, parse_given, parse_list
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.words import all_words
+from keyword_filter.messages.reading import Reader
 from keyword_filter.records import Record
 from keyword_filter.scoring.explanation import (
     Explanation,
@@ -37,8 +30,7 @@ from keyword_filter.scoring.explanation import (
     matrix_rows,
     sort_rows,
 )
-from keyword_filter.scoring.model import Model
-from keyword_filter.scoring.scores import Score, Scorer, Scores
+from keyword_filter.scoring.model import Model, Score, Scorer, Scores
 from keyword_filter.settings import (
     DEFAULT_FOLDS,
     DEFAULT_SUGGESTIONS,
@@ -49,6 +41,17 @@ from keyword_filter.settings import (
     require,
     require_choice,
 )
+from keyword_filter.workspace import store
+from keyword_filter.workspace.finding import (
+    HAM_FILE,
+    KEYWORDS_FILE,
+    SPAM_FILE,
+    PathLike,
+    Source,
+    Workspace,
+    labelled,
+)
+from keyword_filter.workspace.store import FileStore, MemoryStore, SampleChange
 
 _DEFAULT_READING = Reading()
 
@@ -87,7 +90,9 @@ class KeywordFilter:
     ) -> Self:
         spam_filter = cls((), (), **settings)
         if not missing_ok:
-            workspace.require(SPAM, HAM, *([] if spam_filter.settings.all_words else [KEYWORDS]))
+            workspace.require(
+                SPAM_FILE, HAM_FILE, *([] if spam_filter.settings.all_words else [KEYWORDS_FILE])
+            )
         spam_filter._store = FileStore(workspace)
         return spam_filter
 
@@ -202,12 +207,12 @@ class KeywordFilter:
     def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
         self._drop_derived()
         with self._store.edit_samples() as files:
-            return learning.learn(files, pairs)
+            return store.learn(files, pairs)
 
     def forget(self, messages: Iterable[str]) -> list[SampleChange]:
         self._drop_derived()
         with self._store.edit_samples() as files:
-            return learning.forget(files, _texts(messages))
+            return store.forget(files, _texts(messages))
 
     @cached_property
     def _samples(self) -> Samples:
@@ -244,9 +249,11 @@ class KeywordFilter:
             self._store.require_writable_keywords()
         return self._listed
 
-    def _lab(self, progress: Progress, folds: int = DEFAULT_FOLDS) -> Lab:
+    def _lab(self, progress: Progress, folds: int = DEFAULT_FOLDS) -> CrossValidation:
         source = self._store.names["keywords"]
-        return Lab(self._samples, distinct(self._listed), self.settings, source, progress, folds)
+        return CrossValidation(
+            self._samples, distinct(self._listed), self.settings, source, progress, folds
+        )
 
     def _evaluate(self, test: list[Record] | None, folds: int, progress: Progress) -> Evaluation:
         _ = self.scorer  # What cannot score cannot be evaluated.

@@ -11,7 +11,7 @@ from sklearn import metrics
 from sklearn.naive_bayes import BernoulliNB
 
 from keyword_filter import KeywordFilter
-from keyword_filter.analysis.metrics import measure
+from keyword_filter.analysis.cross_validation import measure
 
 STARTER_SPAM, STARTER_HAM = (
     [line for line in read_lines(ROOT / "samples" / name) if not line.startswith("; ")]

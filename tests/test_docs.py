@@ -89,10 +89,11 @@ MAY_IMPORT = {
     "matching": "",
     "scoring": "matching",
     "analysis": "matching scoring",
-    "files": "",
-    "filter": "matching scoring analysis files",
-    "output": "matching scoring analysis files rich",
-    "cli": "matching scoring analysis files filter output typer",
+    "messages": "",
+    "workspace": "messages",
+    "filter": "matching scoring analysis messages workspace",
+    "output": "matching scoring analysis messages workspace rich",
+    "cli": "matching scoring analysis messages workspace filter output typer rich",
 }
 
 

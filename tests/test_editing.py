@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import KeywordFilter
-from keyword_filter.files import editing
+from keyword_filter.workspace import editing
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and signals")
 LIST = Path("KeyWords.txt")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from keyword_filter import FilterError
-from keyword_filter.files.mail import mail_text
+from keyword_filter.messages.mail import mail_text
 
 
 def mail(subject="Prize £", body="free café"):

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, KeywordFilter, Settings
-from keyword_filter.matching import engines, regexes
+from keyword_filter.matching import keywords as syntax
+from keyword_filter.matching import search
 from keyword_filter.matching.folding import fold
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, parse_given, parse_list
 from keyword_filter.matching.matcher import Matcher
@@ -124,7 +125,7 @@ def test_a_spelled_pattern_reads_back(text):
 
 
 def test_hits_across_search_windows_count_once(monkeypatch):
-    monkeypatch.setattr(engines, "_WINDOW", 7)
+    monkeypatch.setattr(search, "_WINDOW", 7)
     assert count("ha ha", "ha " * 101) == 50
 
 
@@ -154,7 +155,7 @@ def test_a_bad_keyword_is_refused_with_its_line(keyword, match, cause):
 
 
 def test_endless_backtracking_stops_with_an_error(monkeypatch):
-    monkeypatch.setattr(regexes, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(syntax, "_PATIENCE_SECONDS", 0.05)
     with pytest.raises(FilterError, match=r"line 1: .*backtracks"):
         count("(a|aa)+$", "a" * 80 + "!", match="regex")
 

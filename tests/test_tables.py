@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, Reading
-from keyword_filter.files import text
-from keyword_filter.files.reading import Reader
+from keyword_filter.messages import text
+from keyword_filter.messages.reading import Reader
 
 CLEAN = [("spam", "win, now"), ("ham", "hello")]
 

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import regex
 
-from keyword_filter.analysis.samples import Samples
-from keyword_filter.analysis.validation import Trial, Validation
+from keyword_filter.analysis.cross_validation import Fold, HeldOutScores, Samples
 from keyword_filter.arrays import Ints
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
@@ -40,7 +39,7 @@ def audit(
     listed: Sequence[Keyword],
     matcher: Matcher,
     samples: Samples,
-    validation: Validation,
+    validation: HeldOutScores,
     settings: Settings,
 ) -> list[Finding]:
     """`listed` is the list with its duplicates, and the matcher holds it without them."""
@@ -98,7 +97,7 @@ def _covered(matcher: Matcher) -> dict[int, Keyword]:
 
 
 def _harmful(
-    keywords: Sequence[Keyword], containing: list[Ints], samples: Samples, validation: Validation
+    keywords: Sequence[Keyword], containing: list[Ints], samples: Samples, validation: HeldOutScores
 ) -> Iterator[Finding]:
     """Keywords whose removal lowers the errors, overall and among the messages that they hit.
 
@@ -120,7 +119,7 @@ def _harmful(
             yield _finding(keyword, "harmful", detail)._replace(examples=examples)
 
 
-def _errors_saved(trial: Trial, samples: Samples) -> Iterator[tuple[int, int, int]]:
+def _errors_saved(trial: Fold, samples: Samples) -> Iterator[tuple[int, int, int]]:
     """For each keyword, how many fewer errors Bayes makes without it. No refit is needed."""
     model, test, counts = trial
     counts, is_spam = counts.of_keywords(model.matrix.seen), samples.is_spam[test]

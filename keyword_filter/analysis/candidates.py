@@ -8,11 +8,10 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from keyword_filter.analysis.samples import Progress
+from keyword_filter.analysis.cross_validation import Progress
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.characters import WORD
-from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, parse_given
-from keyword_filter.matching.words import tokens
+from keyword_filter.matching.folding import WORD
+from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, parse_given, tokens
 from keyword_filter.settings import Settings
 
 _LONGEST = 40

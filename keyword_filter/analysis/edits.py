@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from keyword_filter.analysis.cross_validation import Samples
 from keyword_filter.analysis.evaluation import Comparison
-from keyword_filter.analysis.samples import Samples
 from keyword_filter.matching.keywords import Keyword, distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.explanation import MatrixRow, matrix_rows

@@ -1,15 +1,27 @@
-"""Both methods side by side, and the effect of an edit."""
+"""How good a list is, by both methods."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from keyword_filter.analysis.metrics import Metrics, measure
-from keyword_filter.analysis.samples import Samples
-from keyword_filter.analysis.validation import Validation
+import numpy as np
+
+from keyword_filter.analysis.cross_validation import (
+    HeldOutScores,
+    Metrics,
+    Progress,
+    Samples,
+    Split,
+    measure,
+)
+from keyword_filter.analysis.suggest import Chooser
 from keyword_filter.arrays import Mask, sigmoid
+from keyword_filter.matching.keywords import Keyword, all_words
 from keyword_filter.records import Record
 from keyword_filter.scoring.model import SPAM, VERDICTS, Scale
+from keyword_filter.settings import DEFAULT_FOLDS, Settings
 
 _THRESHOLDS = (0.1, 0.5, 0.9, 0.99, 0.999)
 
@@ -67,7 +79,11 @@ class Comparison(NamedTuple):
 
 
 def evaluate(
-    samples: Samples, listed: Validation, all_words: Validation, folds: int | None, afresh: int
+    samples: Samples,
+    listed: HeldOutScores,
+    all_words: HeldOutScores,
+    folds: int | None,
+    afresh: int,
 ) -> Evaluation:
     judgement, is_spam = listed.judgement, listed.is_spam
     heuristic_wrong = (judgement.heuristic_verdict == SPAM) != is_spam
@@ -110,7 +126,7 @@ def evaluate(
     )
 
 
-def compare(samples: Samples, before: Validation, after: Validation) -> Comparison:
+def compare(samples: Samples, before: HeldOutScores, after: HeldOutScores) -> Comparison:
     old, new = before.judgement.bayes_verdict, after.judgement.bayes_verdict
     changes = [
         Change(
@@ -126,5 +142,75 @@ def compare(samples: Samples, before: Validation, after: Validation) -> Comparis
     return Comparison((before.heuristic, after.heuristic), (before.bayes, after.bayes), changes)
 
 
-def _tested(samples: Samples, run: Validation, chosen: Mask) -> Sequence[tuple[int, Record]]:
+def _tested(samples: Samples, run: HeldOutScores, chosen: Mask) -> Sequence[tuple[int, Record]]:
     return list(compress(enumerate(compress(samples.all, run.tested)), chosen))
+
+
+class CrossValidation:
+    def __init__(
+        self,
+        samples: Samples,
+        keywords: Sequence[Keyword],
+        settings: Settings,
+        source: str,
+        progress: Progress,
+        folds: int = DEFAULT_FOLDS,
+    ) -> None:
+        self._samples, self._keywords, self._settings = samples, keywords, settings
+        self._source, self._progress, self._folds = source, progress, folds
+        self._splits = samples.folds(folds)
+        self._written = [keyword for keyword in keywords if not keyword.suggested]
+        self._suggested = len(keywords) - len(self._written)
+
+    @cached_property
+    def as_listed(self) -> HeldOutScores:
+        return self._validate(self._fold_lists)
+
+    def evaluate(self, test: Sequence[Record] | None) -> Evaluation:
+        if test is None:
+            yardstick = self._yardstick(self._samples, self._splits)
+            return evaluate(self._samples, self.as_listed, yardstick, self._folds, self._suggested)
+        samples, splits = self._samples.with_test_set(test)
+        listed = HeldOutScores(samples, splits, [self._keywords], self._settings, self._source)
+        return evaluate(samples, listed, self._yardstick(samples, splits), None, 0)
+
+    def try_edit(self, added: Sequence[Keyword], removed: Sequence[Keyword]) -> Comparison:
+        """Each fold keeps its own suggestions: a new choice would drown the edit in noise."""
+        gone = {keyword.pattern for keyword in removed}
+        lists = [
+            [*(keyword for keyword in keywords if keyword.pattern not in gone), *added]
+            for keywords in self._fold_lists
+        ]
+        return compare(self._samples, self.as_listed, self._validate(lists))
+
+    def suggest(self, count: int) -> tuple[list[Keyword], Comparison]:
+        chosen = self._chooser.choose(np.ones(len(self._samples.all), bool), self._keywords, count)
+        after = self._validate(self._choose_in_folds(self._suggested + len(chosen)))
+        return chosen, compare(self._samples, self.as_listed, after)
+
+    @cached_property
+    def _fold_lists(self) -> list[list[Keyword]]:
+        return self._choose_in_folds(self._suggested)
+
+    def _choose_in_folds(self, count: int) -> list[list[Keyword]]:
+        lists = []
+        for number, (train, _) in enumerate(self._splits):
+            chosen = []
+            if count and self._samples.has_both_classes(train):
+                chooser = self._chooser
+                self._progress("Choosing afresh in each fold", number / len(self._splits))
+                chosen = chooser.choose(train, self._written, count)
+            lists.append(self._written + chosen)
+        return lists
+
+    @cached_property
+    def _chooser(self) -> Chooser:
+        return Chooser(self._samples, self._keywords, self._settings, self._progress)
+
+    def _validate(self, lists: Sequence[Sequence[Keyword]]) -> HeldOutScores:
+        return HeldOutScores(self._samples, self._splits, lists, self._settings, self._source)
+
+    def _yardstick(self, samples: Samples, splits: Sequence[Split]) -> HeldOutScores:
+        settings = replace(self._settings, match="word", all_words=True, bayes="multinomial")
+        words = all_words(samples.messages, settings.case_sensitive)
+        return HeldOutScores(samples, splits, [words] * len(splits), settings)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from keyword_filter import __version__
-from keyword_filter.cli import editing, inspecting, scoring
+from keyword_filter.cli import commands, scoring
 from keyword_filter.cli.options import with_option_groups
 from keyword_filter.cli.streams import ExitCode, complain
 from keyword_filter.errors import FilterError
@@ -19,13 +19,13 @@ learn = typer.Typer(help="Add messages to the samples.", no_args_is_help=True)
 app.add_typer(keywords, name="keywords")
 app.add_typer(learn, name="learn")
 
-for group, commands in [
-    (app, [scoring.score, inspecting.explain, inspecting.matrix, inspecting.evaluate]),
-    (app, [editing.forget, editing.init, inspecting.r_script]),
-    (keywords, [editing.add, editing.remove, inspecting.audit, editing.suggest]),
-    (learn, [editing.spam, editing.ham, editing.labelled]),
+for group, functions in [
+    (app, [scoring.score, commands.explain, commands.matrix, commands.evaluate]),
+    (app, [commands.forget, commands.init, commands.r_script]),
+    (keywords, [commands.add, commands.remove, commands.audit, commands.suggest]),
+    (learn, [commands.spam, commands.ham, commands.labelled]),
 ]:
-    for command in commands:
+    for command in functions:
         group.command()(with_option_groups(command))  # type: ignore[arg-type]
 
 

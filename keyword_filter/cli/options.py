@@ -14,8 +14,8 @@ from keyword_filter.errors import FilterError
 from keyword_filter.settings import Bayes, InputFormat, Match, OutputFormat, Reading, Settings
 
 if TYPE_CHECKING:
-    from keyword_filter.files.workspace import Workspace
     from keyword_filter.filter import KeywordFilter
+    from keyword_filter.workspace.finding import Workspace
 
 TABLE_ROWS = 50
 
@@ -35,7 +35,7 @@ Texts = Annotated[list[str] | None, option("--text", "TEXT", "A message. May be 
 
 
 @dataclass
-class Files:
+class FileOptions:
     directory: Annotated[Path | None, option("--dir", "DIR", "Where the three files are.")] = None
     spam: Annotated[Path | None, option("--spam", "FILE", "Spam samples.")] = None
     ham: Annotated[Path | None, option("--ham", "FILE", "Ham samples.")] = None
@@ -45,13 +45,13 @@ class Files:
     ] = None
 
     def find(self, reading: Reading) -> "Workspace":
-        from keyword_filter.files.workspace import Workspace
+        from keyword_filter.workspace.finding import Workspace
 
         return Workspace.find(self.directory, self.spam, self.ham, self.keywords, reading)
 
 
 @dataclass
-class Data(Files):
+class InputOptions(FileOptions):
     input_format: Annotated[
         InputFormat | None, Option(help="Of the files you name, where it is not found.")
     ] = None
@@ -78,7 +78,7 @@ class Data(Files):
 
 
 @dataclass
-class Setup(Data):
+class FilterOptions(InputOptions):
     match: Annotated[Match, Option(help="How keywords are read.")] = "word"
     case_sensitive: Annotated[bool, Option("--case-sensitive", help="Keep letter case.")] = False
     all_words: Annotated[

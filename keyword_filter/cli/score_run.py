@@ -12,14 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from keyword_filter.cli.parallel import map_in_order
-from keyword_filter.cli.streams import complain, write
-from keyword_filter.files.batch import Parcel
-from keyword_filter.files.text import STDIN
-from keyword_filter.output.progress import progress_bar
-from keyword_filter.output.records import SCORE_HEADER, scores_as_csv, scores_as_json_lines
+from keyword_filter.cli.streams import complain, progress_bar, write
+from keyword_filter.messages.text import STDIN, PendingBatch
+from keyword_filter.output.export import SCORE_HEADER, scores_as_csv, scores_as_json_lines
 from keyword_filter.records import Record
-from keyword_filter.scoring.model import VERDICTS
-from keyword_filter.scoring.scores import Score, Scorer
+from keyword_filter.scoring.model import VERDICTS, Score, Scorer
 from keyword_filter.settings import OutputFormat, Selection
 
 
@@ -44,7 +41,9 @@ class ScoreRun:
     only: Selection | None
     room: int | None  # rows still to be shown
 
-    def run(self, parcels: Iterable[Parcel], paths: Sequence[str], needs_all: bool) -> Results:
+    def run(
+        self, parcels: Iterable[PendingBatch], paths: Sequence[str], needs_all: bool
+    ) -> Results:
         is_table, has_stream = self.output == "table", any(map(_is_stream, paths))
         # Workers read ahead, so they would keep a stream waiting and overshoot a limit.
         is_serial = has_stream or (self.room is not None and not is_table)
@@ -66,7 +65,7 @@ class ScoreRun:
                 progress(f"Scored {total.verdicts.total():,} messages", None)
         return total
 
-    def _score(self, parcel: Parcel) -> tuple[Results, bytes, list[str]]:
+    def _score(self, parcel: PendingBatch) -> tuple[Results, bytes, list[str]]:
         batch = parcel()
         problems, scores = batch.problems, self.scorer.score(batch.messages)
         pairs = scores.judgement.heuristic_verdict * len(VERDICTS) + scores.judgement.bayes_verdict

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.cli.options import Format, Inputs, Limit, Setup, Texts, table_rows
-from keyword_filter.cli.streams import ExitCode, notify, typed
+from keyword_filter.cli.options import FilterOptions, Format, Inputs, Limit, Texts, table_rows
+from keyword_filter.cli.streams import ExitCode, decoded_argument, notify
 from keyword_filter.settings import Reading, Selection
 
 
 def score(
-    setup: Setup,
+    setup: FilterOptions,
     files: Inputs = None,
     texts: Texts = None,
     output: Format = "table",
@@ -23,9 +23,8 @@ def score(
 ) -> None:
     """Score messages by both methods. With none given, score message.txt."""
     from keyword_filter.cli.score_run import ScoreRun
-    from keyword_filter.files.batch import Batch, Parcel
-    from keyword_filter.files.reading import Reader
-    from keyword_filter.files.text import source_name
+    from keyword_filter.messages.reading import Reader
+    from keyword_filter.messages.text import Batch, PendingBatch, source_name
 
     spam_filter = setup.filter()
     scorer, paths, reading = spam_filter.scorer, files or [], setup.reading
@@ -34,16 +33,16 @@ def score(
         paths, reading = [str(default)], Reading()
         if Path("/dev/stdin").is_fifo():
             notify(f"Scoring {default.name}; to score stdin, give -.")
-    given = [typed(text) for text in texts or []]
-    batch: Parcel = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)
+    given = [decoded_argument(text) for text in texts or []]
+    batch: PendingBatch = partial(Batch, ["text"] * len(given), range(1, len(given) + 1), given)
     parcels = chain([batch] if given else [], Reader(reading).parcels(paths))
     if output == "table":
         limit = table_rows(limit)
     results = ScoreRun(scorer, output, only, limit).run(parcels, paths, needs_all=check)
 
     if output == "table" and (results.verdicts or not results.problems):
-        from keyword_filter.output.score_table import show_scores, show_summary
-        from keyword_filter.output.style import Terminal
+        from keyword_filter.output.score_tables import show_scores, show_summary
+        from keyword_filter.output.terminal import Terminal
 
         terminal = Terminal()
         if rows := results.table_rows:

@@ -6,8 +6,12 @@ from functools import lru_cache
 
 import regex
 
-from keyword_filter.matching.characters import INVISIBLE, WORD
+# Scripts written without spaces. Their letters need no boundary, so they match as symbols do.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\u3099\u309a\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+WORD_CHARACTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_]--{UNSPACED}]"
 
+WORD = regex.compile(rf"(?V1){WORD_CHARACTER}+")
+INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 LATIN = regex.compile(r"\p{Latin}")
 CYRILLIC = regex.compile(r"\p{Cyrillic}")
 GREEK = regex.compile(r"\p{Greek}")

@@ -1,14 +1,49 @@
 """Keyword syntax: lines of a list to keywords, and keywords back to lines."""
 
+import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import regex
+
 from keyword_filter.errors import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, FilterError, at
-from keyword_filter.matching.characters import INVISIBLE, WORD
-from keyword_filter.matching.folder import shared_folder
-from keyword_filter.matching.regexes import compile_regex
+from keyword_filter.matching.encoding import shared_normalizer
+from keyword_filter.matching.folding import INVISIBLE, UNSPACED, WORD, WORD_CHARACTER, fold
 from keyword_filter.settings import Settings
+
+_MAX_REPEATS = 100_000
+_PATIENCE_SECONDS = 2.0
+_SECONDS_PER_CHARACTER = 1e-6
+_SYNTAX = re.compile(r"[\\.^$*+?{}\[\]|()]")
+
+
+def is_literal(pattern: str) -> bool:
+    return not _SYNTAX.search(pattern)
+
+
+def compile_regex(pattern: str) -> regex.Pattern[str]:
+    # The compiler unrolls counted repeats, and those of nested groups multiply.
+    counts = [(end, int(count)) for end, count in re.findall(r"(\)?)\s*\{([0-9]+)", pattern)]
+    of_groups = math.prod(count or 1 for end, count in counts if end)
+    if of_groups * max([1] + [count for end, count in counts if not end]) > _MAX_REPEATS:
+        raise FilterError(f"{pattern} repeats more than {_MAX_REPEATS:,} times; lower its counts")
+    try:
+        return regex.compile(pattern)
+    except (regex.error, RecursionError, ValueError, KeyError) as error:
+        remedy = r"put \ before a symbol that is meant literally"
+        raise FilterError(f"{pattern} is no regular expression ({error}); {remedy}") from None
+
+
+def find_spans(pattern: regex.Pattern[str], message: str) -> Iterator[tuple[int, int]]:
+    timeout = _PATIENCE_SECONDS + _SECONDS_PER_CHARACTER * len(message)
+    try:
+        for match in pattern.finditer(message, timeout=timeout):
+            yield match.span()
+    except (TimeoutError, MemoryError):
+        remedy = "simplify it: a repeat inside a repeat is the usual cause"
+        raise FilterError(f"{pattern.pattern} backtracks without end; {remedy}") from None
+
 
 # Stands for `\d`. No keyword holds a line feed, and folding leaves it alone.
 ANY_DIGIT = "\n"
@@ -97,7 +132,7 @@ def _parse(written: str, settings: Settings) -> Pattern:
     if settings.match == "regex":
         compile_regex(written)
         return Pattern(written)
-    fold = shared_folder(settings.match == "word", settings.case_sensitive).fold
+    fold = shared_normalizer(settings.match == "word", settings.case_sensitive).fold
     if settings.match == "substring":
         return Pattern(fold(written))
 
@@ -125,3 +160,21 @@ def _unescape(escape: re.Match[str]) -> str:
 
 def _in_word(character: str) -> bool:
     return character == ANY_DIGIT or bool(WORD.match(character))
+
+
+_WORD = regex.compile(rf"(?V1){WORD_CHARACTER}+|{UNSPACED}")
+_TOKEN = regex.compile(rf"(?V1) ?(?:{WORD_CHARACTER}+|{UNSPACED}\p{{M}}*|[^ ])")
+
+
+def all_words(messages: Sequence[str], case_sensitive: bool) -> list[Keyword]:
+    """A keyword for every word. In a script without spaces, each character is a word."""
+    words: set[str] = set()
+    for chunk in {chunk for message in messages for chunk in message.split()}:
+        words.update(_WORD.findall(fold(chunk, case_sensitive)))
+    return [Keyword(word, Pattern(word)) for word in sorted(words)]
+
+
+def tokens(messages: Sequence[str], case_sensitive: bool) -> Iterator[list[str]]:
+    """Each message's words and symbols. A token keeps the space before it, if it has one."""
+    for message in messages:
+        yield _TOKEN.findall(fold(message.replace("\n", " "), case_sensitive))

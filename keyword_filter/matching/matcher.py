@@ -4,14 +4,80 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from keyword_filter.arrays import Ints, Mask, run_edges
 from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
-from keyword_filter.matching.counts import Counts
-from keyword_filter.matching.folder import shared_folder
-from keyword_filter.matching.keywords import ANY_DIGIT, Keyword
-from keyword_filter.matching.regexes import compile_regex, find_spans, is_literal
+from keyword_filter.matching.encoding import shared_normalizer
+from keyword_filter.matching.keywords import (
+    ANY_DIGIT,
+    Keyword,
+    compile_regex,
+    find_spans,
+    is_literal,
+)
 from keyword_filter.matching.search import Search
 from keyword_filter.settings import Settings
+
+
+class MessageHits(NamedTuple):
+    """A sparse message-by-keyword matrix: parallel arrays, ordered by message and keyword."""
+
+    message: Ints
+    keyword: Ints
+    hits: Ints
+    shape: tuple[int, int]
+
+    @classmethod
+    def tally(
+        cls, groups: Sequence[tuple[Ints | int, Ints]], shape: tuple[int, int]
+    ) -> "MessageHits":
+        """Count single hits, given as groups of messages and keywords in any order."""
+        bits = shape[1].bit_length()
+        packed = [message << bits | keyword for message, keyword in groups]
+        pairs = packed[0] if len(packed) == 1 else np.concatenate(packed)
+        pairs.sort()
+        edges = run_edges(pairs)
+        starts = edges[:-1]
+        pairs = pairs.take(starts)
+        return cls(pairs >> bits, pairs & (1 << bits) - 1, edges[1:] - starts, shape)
+
+    @classmethod
+    def stack(cls, parts: Sequence["MessageHits"]) -> "MessageHits":
+        if len(parts) == 1:
+            return parts[0]
+        offsets = np.cumsum([0] + [part.shape[0] for part in parts])
+        return cls(
+            np.concatenate([part.message + at for part, at in zip(parts, offsets, strict=False)]),
+            np.concatenate([part.keyword for part in parts]),
+            np.concatenate([part.hits for part in parts]),
+            (int(offsets[-1]), parts[0].shape[1]),
+        )
+
+    def of_messages(self, chosen: Mask) -> "MessageHits":
+        kept = chosen[self.message]
+        renumbered = (np.cumsum(chosen) - 1)[self.message[kept]]
+        shape = int(chosen.sum()), self.shape[1]
+        return MessageHits(renumbered, self.keyword[kept], self.hits[kept], shape)
+
+    def of_keywords(self, chosen: Mask) -> "MessageHits":
+        """The same shape, with the hits of all other keywords dropped."""
+        kept = chosen[self.keyword]
+        return MessageHits(self.message[kept], self.keyword[kept], self.hits[kept], self.shape)
+
+    def places_by_keyword(self) -> list[Ints]:
+        """For each keyword, its places in the parallel arrays."""
+        ends = np.bincount(self.keyword, minlength=self.shape[1]).cumsum()
+        return np.split(self.keyword.argsort(kind="stable"), ends[:-1])
+
+    def messages_by_keyword(self) -> list[Ints]:
+        return [self.message[places] for places in self.places_by_keyword()]
+
+    def to_dense(self) -> NDArray[np.int32]:
+        dense = np.zeros(self.shape, np.int32)
+        dense[self.message, self.keyword] = self.hits
+        return dense
+
 
 # Large enough to hide the cost of each numpy call, small enough to stay in the cache.
 BATCH_CHARACTERS = 2**17
@@ -27,7 +93,9 @@ class Matcher:
     def __init__(self, keywords: Sequence[Keyword], settings: Settings, source: str = "") -> None:
         self.keywords, self._settings, self._source = keywords, settings, source
         regex_mode = settings.match == "regex"
-        self._folder = shared_folder(settings.match == "word", settings.case_sensitive | regex_mode)
+        self._folder = shared_normalizer(
+            settings.match == "word", settings.case_sensitive | regex_mode
+        )
 
         literals, shapes, self._regexes = {}, {}, {}
         for index, (_, pattern, _, _) in enumerate(keywords):
@@ -46,10 +114,10 @@ class Matcher:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Matcher, (self.keywords, self._settings, self._source)
 
-    def count(self, messages: Sequence[str]) -> Counts:
-        return Counts.stack([self.count_batch(batch) for batch in in_batches(messages)])
+    def count(self, messages: Sequence[str]) -> MessageHits:
+        return MessageHits.stack([self.count_batch(batch) for batch in in_batches(messages)])
 
-    def count_batch(self, messages: Sequence[str]) -> Counts:
+    def count_batch(self, messages: Sequence[str]) -> MessageHits:
         prepared = self._folder.prepare(messages)
         hits = [
             (prepared.message_at(starts) if len(messages) > 1 else 0, keywords)
@@ -59,7 +127,7 @@ class Matcher:
         if self._regexes or not hits:
             found = np.fromiter(self._find_regexes(messages), (np.intp, 4))
             hits.append((found[:, 0], found[:, 3]))
-        return Counts.tally(hits, (len(messages), len(self.keywords)))
+        return MessageHits.tally(hits, (len(messages), len(self.keywords)))
 
     def spans(self, message: str) -> list[Span]:
         """Where each hit stands in the message as it was given."""

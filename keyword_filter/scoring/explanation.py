@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from keyword_filter.matching.keywords import Keyword
 from keyword_filter.matching.matcher import Span
-from keyword_filter.scoring.model import Model
-from keyword_filter.scoring.scores import Score, Scores
+from keyword_filter.scoring.model import Model, Score, Scores
 from keyword_filter.settings import MatrixOrder
 
 

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from keyword_filter.errors import FilterError, at
-from keyword_filter.matching.keywords import Keyword, Pattern
+from keyword_filter.matching.keywords import Keyword, Pattern, compile_regex
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.regexes import compile_regex
-from keyword_filter.scoring.matrix import CountMatrix
-from keyword_filter.scoring.weights import heuristic_weights
+from keyword_filter.scoring.weights import CountMatrix, heuristic_weights
 from keyword_filter.settings import Settings
 
 NamedLines = tuple[str, Sequence[str]]

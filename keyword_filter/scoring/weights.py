@@ -6,8 +6,34 @@ from typing import NamedTuple
 import numpy as np
 
 from keyword_filter.arrays import Floats, Ints, Mask, run_edges
-from keyword_filter.scoring.matrix import ClassCounts, CountMatrix
+from keyword_filter.matching.matcher import MessageHits
 from keyword_filter.settings import Settings
+
+
+class ClassCounts(NamedTuple):
+    samples: int
+    hits: Ints  # for each keyword, its occurrences
+    messages: Ints  # for each keyword, the samples that contain it
+
+
+class CountMatrix(NamedTuple):
+    spam: ClassCounts
+    ham: ClassCounts
+
+    @classmethod
+    def of(cls, counts: MessageHits, is_spam: Mask) -> "CountMatrix":
+        def of_class(members: Mask) -> ClassCounts:
+            kept = members[counts.message]
+            keyword, size = counts.keyword[kept], counts.shape[1]
+            hits = np.bincount(keyword, counts.hits[kept], size).astype(np.intp)
+            return ClassCounts(int(members.sum()), hits, np.bincount(keyword, minlength=size))
+
+        return cls(of_class(is_spam), of_class(~is_spam))
+
+    @property
+    def seen(self) -> Mask:
+        return self.spam.messages + self.ham.messages > 0
+
 
 # With no smoothing at all, a keyword seen in one class only would weigh infinitely much.
 _LEAST_ALPHA = 1e-10

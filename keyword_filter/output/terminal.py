@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from keyword_filter.arrays import Floats
+from keyword_filter.escaping import visible
 from keyword_filter.matching.matcher import Span
-from keyword_filter.output.inert import visible
 
 COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")

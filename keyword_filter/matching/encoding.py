@@ -1,22 +1,47 @@
-"""Folds a whole batch of messages at array speed.
+"""A batch of messages to numbers: folded, with the edges of words marked."""
 
-Most characters fold to one character, whatever stands beside them, and a table can do that.
-The rest (`ß`, invisible characters, loose accents, runs of spaces, words in mixed scripts) are
-*irregular*. They are found with arrays, and only those stretches go through `fold`.
-"""
-
+import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from keyword_filter.arrays import Ints, Mask, run_edges
-from keyword_filter.matching.characters import WORD, CharacterTable, code_points, utf_32
-from keyword_filter.matching.folding import CYRILLIC, GREEK, LATIN, fold
+from keyword_filter.matching.folding import CYRILLIC, GREEK, LATIN, WORD, fold
+
+
+def utf_32(text: str) -> bytes:
+    return text.encode("utf-32-le", "surrogatepass")
+
+
+def code_points(data: bytes) -> Ints:
+    return np.frombuffer(data, "<u4").astype(np.intp)
+
+
+class CharacterTable:
+    """A function from character to non-zero number, applied to arrays of code points.
+
+    It is called once for each character that turns up: asking about all of Unicode in advance
+    would take seconds.
+    """
+
+    def __init__(self, describe: Callable[[str], int], dtype: DTypeLike) -> None:
+        self._describe = describe
+        self._known = np.zeros(sys.maxunicode + 1, dtype)
+
+    def __getitem__(self, codes: Ints) -> NDArray[Any]:
+        values = self._known.take(codes, mode="wrap")
+        if np.count_nonzero(values) == len(values):
+            return values
+        for code in np.bincount(codes[values == 0]).nonzero()[0].tolist():
+            self._known[code] = self._describe(chr(code))
+        return self._known.take(codes)
+
 
 SEPARATOR = "\n"
 
@@ -30,7 +55,7 @@ _SHORT_BYTES = 64  # of a stretch worth remembering
 _COMPOSES = regex.compile(r"\p{NFC_Quick_Check=Maybe}")
 
 
-class Prepared:
+class FoldedText:
     """Messages joined by SEPARATOR, in which each character now folds on its own."""
 
     def __init__(self, codes: Ints, traits: NDArray[np.uint8]) -> None:
@@ -63,7 +88,7 @@ class Prepared:
         return np.asarray(np.interp(positions, new, old).round(), np.intp)
 
 
-class Folder:
+class TextNormalizer:
     """Folding for whole words, or for literals, which differ in case alone."""
 
     def __init__(self, words: bool, case_sensitive: bool) -> None:
@@ -77,12 +102,12 @@ class Folder:
             return fold(text, self.case_sensitive)
         return text if self.case_sensitive else text.casefold()
 
-    def describe(self, data: bytes) -> Prepared:
+    def describe(self, data: bytes) -> FoldedText:
         """Prepare UTF-32 text that has nothing irregular left in it."""
         codes = code_points(data)
-        return Prepared(codes, self._traits[codes])
+        return FoldedText(codes, self._traits[codes])
 
-    def prepare(self, messages: Sequence[str]) -> Prepared:
+    def prepare(self, messages: Sequence[str]) -> FoldedText:
         text = SEPARATOR.join(messages)
         if SEPARATOR in "".join(messages):
             text = SEPARATOR.join(message.replace(SEPARATOR, "\r") for message in messages)
@@ -90,7 +115,7 @@ class Folder:
         traits = self._traits[codes]
         irregular = _find_irregular(traits)
         if irregular is None:
-            return Prepared(codes, traits)
+            return FoldedText(codes, traits)
         del codes
         edges = [0] * int(irregular[0]) + (4 * run_edges(irregular)).tolist()
         old = [data[start:end] for start, end in pairwise(edges)]
@@ -119,8 +144,8 @@ class Folder:
 
 
 @cache
-def shared_folder(words: bool, case_sensitive: bool) -> Folder:
-    return Folder(words, case_sensitive)
+def shared_normalizer(words: bool, case_sensitive: bool) -> TextNormalizer:
+    return TextNormalizer(words, case_sensitive)
 
 
 def _find_irregular(traits: NDArray[np.uint8]) -> Mask | None:

@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from keyword_filter.errors import FilterError
-from keyword_filter.files.text import BOM
-from keyword_filter.files.workspace import Source
+from keyword_filter.messages.text import BOM
+from keyword_filter.workspace.finding import Source
 
 _LOCK_SECONDS = 30
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from keyword_filter.errors import FilterError, at
-from keyword_filter.files.batch import Batch, Parcel
-from keyword_filter.files.columns import Columns, Labels, LabelUse, choose_columns
-from keyword_filter.files.text import Block
+from keyword_filter.messages.delimited import Columns, Labels, LabelUse, choose_columns
+from keyword_filter.messages.text import Batch, Block, PendingBatch
 from keyword_filter.records import Record
 from keyword_filter.settings import Label, Reading
 
@@ -22,7 +21,7 @@ class JsonLines:
         self._keys: list[str] | None = None
         self._columns = Columns(0, None)
 
-    def parcels(self, blocks: Iterator[Block]) -> Iterator[Parcel]:
+    def parcels(self, blocks: Iterator[Block]) -> Iterator[PendingBatch]:
         for block in blocks:
             if block.first_line == 1 and _WHOLE_DOCUMENT.match(block.text):
                 problem = "this is one JSON document; put one object on each line, as `jq -c` does"

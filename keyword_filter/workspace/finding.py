@@ -1,13 +1,12 @@
-"""Finds the sample files and the keyword list, and writes a first set of them."""
+"""Finds the filter's own files, and writes a first set of them."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from keyword_filter.errors import FilterError
-from keyword_filter.files.formats import format_by_name, is_text_name
-from keyword_filter.files.reading import Reader
-from keyword_filter.files.text import read_lines
+from keyword_filter.messages.reading import Reader, format_by_name, is_text_name
+from keyword_filter.messages.text import read_lines
 from keyword_filter.records import Record
 from keyword_filter.settings import Label, Reading
 
@@ -15,9 +14,19 @@ _PACKAGE = Path(__file__).parent.parent
 # The wheel carries the starter set inside the package. A checkout has it alongside.
 STARTER = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parent
 
-SPAM, HAM, KEYWORDS, MESSAGES = "spam.txt", "ham.txt", "KeyWords.txt", "message.txt"
-_SUBFOLDERS = {SPAM: "samples", HAM: "samples", KEYWORDS: "keywords", MESSAGES: "samples"}
-_OPTIONS = {SPAM: "--spam", HAM: "--ham", KEYWORDS: "--keywords"}
+SPAM_FILE, HAM_FILE, KEYWORDS_FILE, MESSAGES_FILE = (
+    "spam.txt",
+    "ham.txt",
+    "KeyWords.txt",
+    "message.txt",
+)
+_SUBFOLDERS = {
+    SPAM_FILE: "samples",
+    HAM_FILE: "samples",
+    KEYWORDS_FILE: "keywords",
+    MESSAGES_FILE: "samples",
+}
+_OPTIONS = {SPAM_FILE: "--spam", HAM_FILE: "--ham", KEYWORDS_FILE: "--keywords"}
 
 PathLike = str | Path
 
@@ -68,23 +77,23 @@ class Workspace:
         reading: Reading,
     ) -> "Workspace":
         folder = Path(directory or ".")
-        given = {SPAM: spam, HAM: ham, KEYWORDS: keywords}
+        given = {SPAM_FILE: spam, HAM_FILE: ham, KEYWORDS_FILE: keywords}
         sources = {name: Source.named(path, reading) for name, path in given.items() if path}
         found = {name: look_up(folder, name) for name in given if name not in sources}
         is_bare = not any(look_up(folder, name) for name in given)
         for name, path in found.items():
             # One class from the user and one from the starter set would be a nonsense model.
-            if is_bare and not directory and (name == KEYWORDS or not (spam or ham)):
+            if is_bare and not directory and (name == KEYWORDS_FILE or not (spam or ham)):
                 sources[name] = Source(STARTER / _SUBFOLDERS[name] / name, is_starter=True)
             else:
                 sources[name] = Source(path or _new_path(folder, name), is_missing=not path)
-        workspace = cls(sources[SPAM], sources[HAM], sources[KEYWORDS], folder)
+        workspace = cls(sources[SPAM_FILE], sources[HAM_FILE], sources[KEYWORDS_FILE], folder)
         if is_bare and directory:
-            workspace.require(SPAM, HAM, KEYWORDS)
+            workspace.require(SPAM_FILE, HAM_FILE, KEYWORDS_FILE)
         return workspace
 
     def require(self, *names: str) -> None:
-        sources = {SPAM: self.spam, HAM: self.ham, KEYWORDS: self.keywords}
+        sources = {SPAM_FILE: self.spam, HAM_FILE: self.ham, KEYWORDS_FILE: self.keywords}
         if missing := [name for name in names if sources[name].is_missing]:
             options = ", ".join(_OPTIONS[name] for name in missing)
             raise FilterError(
@@ -94,11 +103,11 @@ class Workspace:
 
     def messages(self) -> Path:
         """The file that is scored when none is named."""
-        if path := look_up(self.folder, MESSAGES):
+        if path := look_up(self.folder, MESSAGES_FILE):
             return path
         if self.spam.is_starter:
-            return STARTER / _SUBFOLDERS[MESSAGES] / MESSAGES
-        raise FilterError(f"{MESSAGES} not found; name a file, or give --text, or - for stdin")
+            return STARTER / _SUBFOLDERS[MESSAGES_FILE] / MESSAGES_FILE
+        raise FilterError(f"{MESSAGES_FILE} not found; name a file, or give --text, or - for stdin")
 
 
 def labelled(spam: Source | None, ham: Source | None) -> list[Record]:

@@ -12,14 +12,74 @@ Three things keep the choice from fitting noise:
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from keyword_filter.analysis.presence import Presence
+from keyword_filter.analysis.candidates import candidates
+from keyword_filter.analysis.cross_validation import Progress, Samples
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
-from keyword_filter.scoring.matrix import ClassCounts, CountMatrix
-from keyword_filter.scoring.weights import bernoulli, logit, prior_log_odds
+from keyword_filter.errors import FilterError
+from keyword_filter.matching.keywords import Keyword
+from keyword_filter.matching.matcher import Matcher, in_batches
+from keyword_filter.scoring.weights import (
+    ClassCounts,
+    CountMatrix,
+    bernoulli,
+    logit,
+    prior_log_odds,
+)
 from keyword_filter.settings import Settings
+
+# Sums run over this many keywords at a time, which keeps their scratch space small.
+_KEYWORDS_AT_ONCE = 1024
+
+
+@dataclass
+class Presence:
+    """Keyword k's ham messages lie between edges 2k and 2k + 1, and its spam up to 2k + 2."""
+
+    messages: NDArray[np.int32]
+    edges: Ints
+
+    @classmethod
+    def of(cls, samples: Samples, matcher: Matcher, progress: Progress) -> "Presence":
+        parts, done = [], 0
+        for batch in in_batches(samples.messages):
+            counts = matcher.count_batch(batch)
+            message = counts.message + done
+            parts.append((2 * counts.keyword + samples.is_spam[message]) << 32 | message)
+            done += len(batch)
+            progress("Counting candidates", done / len(samples.messages))
+        # Each part is freed once copied, so that two copies never exist.
+        pairs, end = np.empty(sum(map(len, parts)), np.int64), 0
+        while parts:
+            start, end = end, end + len(parts[-1])
+            pairs[start:end] = parts.pop()
+        pairs.sort()
+        edges = pairs.searchsorted(np.arange(2 * len(matcher.keywords) + 1) << 32)
+        return cls(pairs.astype(np.int32), edges)
+
+    def ham_and_spam(self, keyword: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        start, middle, end = self.edges[2 * keyword : 2 * keyword + 3]
+        return self.messages[start:middle], self.messages[middle:end]
+
+    def of_keywords(self, keywords: Ints) -> "Presence":
+        lists = [messages for keyword in keywords for messages in self.ham_and_spam(keyword)]
+        return Presence(np.concatenate(lists), np.cumsum([0, *map(len, lists)]))
+
+    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For ham (row 0) and spam (row 1), the sum of values over each keyword's messages."""
+        sums = np.zeros(len(self.edges) - 1, values.dtype)
+        for first in range(0, len(sums), 2 * _KEYWORDS_AT_ONCE):
+            edges = self.edges[first : first + 2 * _KEYWORDS_AT_ONCE + 1]
+            filled = np.flatnonzero(edges[1:] > edges[:-1])
+            spread = values.take(self.messages[edges[0] : edges[-1]], mode="wrap")
+            sums[first + filled] = np.add.reduceat(spread, edges[filled] - edges[0])
+        return sums.reshape(-1, 2).T
+
 
 TEMPERATURE = 2.5
 LENGTH_EXPONENT = 0.3
@@ -33,7 +93,7 @@ SHORTLIST = 200
 PICKS_PER_PASS = 25
 
 
-class Selection:
+class GreedySelection:
     def __init__(
         self, presence: Presence, is_spam: Mask, train: Mask, lengths: Ints, settings: Settings
     ) -> None:
@@ -129,3 +189,35 @@ class Selection:
 
 def _one_fewer(counts: ClassCounts) -> ClassCounts:
     return counts._replace(messages=np.maximum(counts.messages - 1, 0))
+
+
+class Chooser:
+    def __init__(
+        self, samples: Samples, listed: Sequence[Keyword], settings: Settings, progress: Progress
+    ) -> None:
+        if settings.match != "word":
+            raise FilterError("suggested keywords are in word syntax; leave out --match")
+        self._samples, self._settings = samples, settings
+        # How many different messages must contain a candidate.
+        self._least = 2 if len(samples.all) < 200 else max(3, len(samples.all) // 2000)
+        pool = candidates(samples.messages, settings, self._least, progress)
+
+        # Listed keywords are counted too, but have no appeal: some were chosen from all samples,
+        # and a fold may pick them only if it finds them for itself.
+        self._keywords = [*listed, *(candidate.keyword for candidate in pool)]
+        self._appeal = np.array([0.0] * len(listed) + [candidate.appeal for candidate in pool])
+        self._places = {keyword.pattern: place for place, keyword in enumerate(listed)}
+        self._presence = Presence.of(samples, Matcher(self._keywords, settings), progress)
+        self._lengths = np.array([len(message) + 10 for message in samples.messages])
+        self._is_distinct = np.zeros(len(samples.all), bool)
+        places = {message: place for place, message in enumerate(samples.messages)}
+        self._is_distinct[list(places.values())] = True
+
+    def choose(self, train: Mask, given: Sequence[Keyword], count: int) -> list[Keyword]:
+        # The pool was drawn from all samples. This leaves what training alone would have drawn.
+        support = self._presence.sums((train & self._is_distinct).astype(np.intp)).sum(axis=0)
+        appeal = self._appeal * (support >= self._least)
+        is_spam = self._samples.is_spam
+        selection = GreedySelection(self._presence, is_spam, train, self._lengths, self._settings)
+        places = [self._places[keyword.pattern] for keyword in given]
+        return [self._keywords[place] for place in selection.choose(places, appeal, count)]

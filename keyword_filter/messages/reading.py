@@ -1,11 +1,12 @@
 """The one way in for messages: any file, folder or stream, to batches."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TypeVar
 
 from keyword_filter.errors import (
@@ -15,14 +16,61 @@ from keyword_filter.errors import (
     FilterError,
     at,
 )
-from keyword_filter.files.batch import Batch, Parcel, failed
-from keyword_filter.files.columns import LabelUse
-from keyword_filter.files.formats import HEAD_BYTES, format_by_content, format_by_name, is_text_name
-from keyword_filter.files.json_lines import JsonLines
-from keyword_filter.files.tables import read_table
-from keyword_filter.files.text import BLOCK_BYTES, STDIN, opened, read_blocks, source_name
+from keyword_filter.messages.delimited import TEXT_NAMES, LabelUse, read_table
+from keyword_filter.messages.json import JsonLines
+from keyword_filter.messages.text import (
+    BLOCK_BYTES,
+    STDIN,
+    Batch,
+    PendingBatch,
+    failed,
+    opened,
+    read_blocks,
+    source_name,
+)
 from keyword_filter.records import Record
 from keyword_filter.settings import InputFormat, Reading
+
+_BY_SUFFIX: dict[str, InputFormat] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".eml": "eml",
+    ".mbox": "mbox",
+    ".mbx": "mbox",
+}
+_HEADER_BLOCK = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++(?:\n|.*\Z)")
+_MAIL_HEADER = re.compile(r"(?im)^(?:from|subject|received|message-id|content-type):")
+_MBOX = re.compile(r"From \S+ .*\d:\d\d.*\n[!-9;-~]+:")
+_LABELLED_LINE = re.compile(r"(?im)^(?:spam|ham)\t|\t(?:spam|ham)$")
+HEAD_BYTES = 2**13
+
+
+def format_by_name(path: str) -> InputFormat | None:
+    return _BY_SUFFIX.get(PurePath(path).suffix.lower())
+
+
+def is_text_name(path: str) -> bool:
+    return path.lower().endswith(".txt")
+
+
+def format_by_content(head: bytes, may_be_mail: bool, encoding: str | None) -> InputFormat:
+    text = head.decode(encoding or "utf-8", "replace").lstrip("\ufeff\r\n")
+    text = re.sub(r"\r\n?", "\n", text)
+    if _MBOX.match(text):
+        return "mbox"
+    headers = _HEADER_BLOCK.match(text)
+    ends_well = headers and (headers[0].endswith("\n\n") or len(head) >= HEAD_BYTES)
+    if may_be_mail and headers and ends_well and _MAIL_HEADER.search(headers[0]):
+        return "eml"
+    if 2 * len(_LABELLED_LINE.findall(text)) > len(re.findall(r"(?m)^.*\S", text)):
+        return "tsv"
+    names = text.partition("\n")[0].casefold().split("\t")
+    return "tsv" if len(names) > 1 and TEXT_NAMES.intersection(names) else "lines"
+
 
 _NOT_MESSAGES = frozenset(["thumbs.db", "desktop.ini", "__macosx", "table_of_contents"])
 _MOST_PROBLEMS = 50
@@ -55,7 +103,7 @@ class Reader:
             raise FilterError(*problems)
         return records
 
-    def parcels(self, paths: Iterable[str | Path]) -> Iterator[Parcel]:
+    def parcels(self, paths: Iterable[str | Path]) -> Iterator[PendingBatch]:
         for path in map(str, paths):
             is_folder = path != STDIN and os.path.isdir(path)
             yield from self._folder(path) if is_folder else self._file(path)
@@ -70,7 +118,7 @@ class Reader:
             found = format_by_content(head, may_be_mail, self.reading.encoding)
         return "tsv" if found == "lines" and self.labels == "required" else found
 
-    def _file(self, path: str, in_folder: bool = False) -> Iterator[Parcel]:
+    def _file(self, path: str, in_folder: bool = False) -> Iterator[PendingBatch]:
         try:
             with opened(path) as file:
                 kind = self.format_of(path, file, in_folder)
@@ -80,7 +128,7 @@ class Reader:
 
     def _contents(
         self, file: BufferedReader, path: str, kind: InputFormat, in_folder: bool
-    ) -> Iterator[Parcel]:
+    ) -> Iterator[PendingBatch]:
         blocks = read_blocks(file, path, self.reading.encoding)
         match kind:
             case "csv" | "tsv":
@@ -104,14 +152,14 @@ class Reader:
             case "lines":
                 yield from (partial(Batch.of_lines, path, block, self.samples) for block in blocks)
 
-    def _mbox(self, file: BufferedReader, path: str) -> Iterator[Parcel]:
-        from keyword_filter.files.mail import split_mbox  # `email` is slow to import.
+    def _mbox(self, file: BufferedReader, path: str) -> Iterator[PendingBatch]:
+        from keyword_filter.messages.mail import split_mbox  # `email` is slow to import.
 
         sized = ((mail, len(mail[1])) for mail in split_mbox(file, path))
         return (partial(self._mails, path, mails) for mails in _in_groups(sized))
 
     def _mails(self, path: str, mails: list[tuple[int, bytes]]) -> Batch:
-        from keyword_filter.files.mail import mail_text
+        from keyword_filter.messages.mail import mail_text
 
         def read(line: int, raw: bytes) -> Record | FilterError:
             try:
@@ -121,7 +169,7 @@ class Reader:
 
         return Batch.of(read(line, raw) for line, raw in mails)
 
-    def _folder(self, folder: str) -> Iterator[Parcel]:
+    def _folder(self, folder: str) -> Iterator[PendingBatch]:
         for paths in _in_groups(files_in(folder)):
             if len(paths) == 1:
                 yield from self._file(paths[0], in_folder=True)

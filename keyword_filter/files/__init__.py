@@ -1,1 +1,0 @@
-"""Finding, reading and safely rewriting the files of users."""

@@ -1,0 +1,1 @@
+"""Other people's files of messages, which are only ever read."""

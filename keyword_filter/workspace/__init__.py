@@ -1,0 +1,1 @@
+"""The filter's own files: samples, lists and settings."""
