@@ -1,5 +1,7 @@
-"""A spam filter whose whole model is three text files that a person can read and edit."""
+"""A spam filter whose whole model is a folder of text files that a person can read and edit."""
 
+from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from keyword_filter.errors import FilterError
@@ -9,7 +11,18 @@ if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter
 
 __all__ = ["FilterError", "KeywordFilter", "Reading", "Settings"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
+
+
+def import_on_first_use(package: str, modules: list[str]) -> Callable[[str], object]:
+    """A `__getattr__` for a package, so that a command waits only for the modules that it uses."""
+
+    def module(name: str) -> object:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return import_module(f"{package}.{name}")
+
+    return module
 
 
 def __getattr__(name: str) -> object:

@@ -1,8 +1,9 @@
-import gc
 import io
+import os
 import sys
+from contextlib import suppress
 
-from keyword_filter.cli.tuning import tune_process
+from keyword_filter.cli.streams import tune_process
 
 
 def main() -> None:
@@ -12,8 +13,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     status = run(sys.argv[1:])
-    gc.freeze()  # Spares a last collection on the way out.
-    sys.exit(status)
+    with suppress(OSError, AttributeError):
+        sys.stdout.flush()
+    # Python's own way out takes time, and changes the status if a stream cannot be flushed.
+    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,39 @@
-"""Array types, and the few array idioms that several parts share."""
+"""Array types, and the few ways of handling many values at once that several parts share."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
+Codes = NDArray[np.uint32]  # Unicode code points
 Mask = NDArray[np.bool_]
 
 
-def run_edges(values: Ints | Floats | Mask) -> Ints:
+class Lines(Sequence[str]):
+    """Messages kept as one text, a line each. Scoring them to CSV makes no string for any."""
+
+    def __init__(self, text: str, utf_8: bytes, size: int) -> None:
+        self.text, self.utf_8, self._size = text, utf_8, size
+
+    @cached_property
+    def _strings(self) -> list[str]:
+        return self.text.split("\n")
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._strings)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._strings[index]
+
+
+def run_edges(values: NDArray[Any]) -> Ints:
     """Where each run of equal values starts, and then where the last one ends."""
     is_edge = np.empty(len(values) + 1, bool)
     is_edge[0] = is_edge[-1] = True
@@ -17,5 +42,5 @@ def run_edges(values: Ints | Floats | Mask) -> Ints:
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    """Log odds to probability, without overflow."""
-    return np.exp(-np.logaddexp(0.0, -log_odds))
+    """Log odds to probability. Below -700, exp would overflow."""
+    return np.asarray(1 / (1 + np.exp(-np.maximum(log_odds, -700.0))))

@@ -15,5 +15,5 @@ class FilterError(ValueError):
         return "\n".join(self.args)
 
 
-def at(source: str, line: int, problem: str) -> str:
-    return f"{source}, line {line}: {problem}"
+def error_at(source: str, line: int, problem: object) -> FilterError:
+    return FilterError(f"{source}, line {line}: {problem}")

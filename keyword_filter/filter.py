@@ -1,28 +1,19 @@
 """`KeywordFilter`: the commands' verbs, as methods."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.analysis.audit import Finding, audit
-from keyword_filter.analysis.cross_validation import Progress, Samples, no_progress
-from keyword_filter.analysis.edits import Edit, Outcome, describe
-from keyword_filter.analysis.evaluation import CrossValidation, Evaluation
+from keyword_filter import analysis
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.keywords import (
-    SUGGESTED,
-    Keyword,
-    all_words,
-    distinct,
-    parse_given,
-    parse_list,
-)
-from keyword_filter.matching.matcher import Matcher
 from keyword_filter.messages.reading import Reader
-from keyword_filter.records import Record
+from keyword_filter.messages.text import LINE_END, Record, line_of_sample
 from keyword_filter.scoring.explanation import (
     Explanation,
     MatrixRow,
@@ -30,107 +21,144 @@ from keyword_filter.scoring.explanation import (
     matrix_rows,
     sort_rows,
 )
-from keyword_filter.scoring.model import Model, Score, Scorer, Scores
+from keyword_filter.scoring.model import Score, Scorer, Scores
 from keyword_filter.settings import (
-    DEFAULT_FOLDS,
-    DEFAULT_SUGGESTIONS,
     Label,
+    ListName,
     MatrixOrder,
+    Progress,
     Reading,
     Settings,
-    require,
+    no_progress,
     require_choice,
 )
 from keyword_filter.workspace import store
-from keyword_filter.workspace.finding import (
-    HAM_FILE,
-    KEYWORDS_FILE,
-    SPAM_FILE,
-    PathLike,
-    Source,
-    Workspace,
-    labelled,
-)
-from keyword_filter.workspace.store import FileStore, MemoryStore, SampleChange
+from keyword_filter.workspace.editing import EDIT_LOCK, Document, locked, read_samples
+from keyword_filter.workspace.finding import STARTER, PathLike, Workspace
+from keyword_filter.workspace.store import LABELS, SampleChange, Snapshot, of_both_classes
 
-_DEFAULT_READING = Reading()
+if TYPE_CHECKING:
+    from keyword_filter.analysis.audit import Finding
+    from keyword_filter.analysis.edits import Edit, Proposal
+    from keyword_filter.analysis.evaluation import Evaluation
 
 
 class KeywordFilter:
-    """A spam filter made of sample messages and a keyword list.
+    """A spam filter made of sample messages, a keyword list and rules.
 
-    `keywords` are lines as in KeyWords.txt, and `settings` are the fields of `Settings`.
+    `keywords`, `block` and `allow` are lines as in their files, and `settings` are the fields of
+    `Settings`.
     """
 
+    __slots__ = "_failed", "_find", "_snapshot"
+    _snapshot: Snapshot
+    _failed: object  # the state of the files that `reload` last refused
+
     def __init__(
-        self, spam: Iterable[str], ham: Iterable[str], keywords: Iterable[str] = (), **settings: Any
+        self,
+        spam: Iterable[str],
+        ham: Iterable[str],
+        keywords: Iterable[str] = (),
+        *,
+        block: Iterable[str] = (),
+        allow: Iterable[str] = (),
+        **settings: Any,
     ) -> None:
-        self.settings = Settings(**settings)
-        self._store: FileStore | MemoryStore = MemoryStore(*map(_texts, (spam, ham, keywords)))
+        texts = {}
+        given = {"spam": spam, "ham": ham, "keywords": keywords, "block": block, "allow": allow}
+        for name, items in given.items():
+            lines = list(map(line_of_sample if name in LABELS else str.strip, _texts(items, name)))
+            if broken := [number for number, line in enumerate(lines, 1) if LINE_END.search(line)]:
+                raise FilterError(f"{name}, line {broken[0]}: it must be one line; use a space")
+            (document := Document("")).append(lines)
+            texts[name] = document.text()
+        self._start(partial(replace, Workspace.in_memory(texts, Settings(**settings))))
 
     @classmethod
     def from_files(
-        cls,
-        directory: PathLike | None = None,
-        *,
-        spam: PathLike | None = None,
-        ham: PathLike | None = None,
-        keywords: PathLike | None = None,
-        reading: Reading = _DEFAULT_READING,
-        **settings: Any,
+        cls, directory: PathLike | None = None, *, reading: Reading | None = None, **options: Any
     ) -> Self:
-        """Find the files as the commands do. Edits are then written to them."""
-        return cls.from_workspace(
-            Workspace.find(directory, spam, ham, keywords, reading), **settings
-        )
+        """Find the files and the saved settings as the commands do. Edits are written to them."""
+        options = asdict(reading or Reading()) | options
+        spam_filter = cls.from_finder(partial(Workspace.find, directory, options, starter=False))
+        spam_filter.require_files()
+        return spam_filter
 
     @classmethod
-    def from_workspace(
-        cls, workspace: Workspace, missing_ok: bool = False, **settings: Any
-    ) -> Self:
-        spam_filter = cls((), (), **settings)
-        if not missing_ok:
-            workspace.require(
-                SPAM_FILE, HAM_FILE, *([] if spam_filter.settings.all_words else [KEYWORDS_FILE])
-            )
-        spam_filter._store = FileStore(workspace)
+    def starter(cls, **settings: Any) -> Self:
+        """The demonstration model, in memory."""
+        files = Workspace.find(STARTER, {}, starter=False).files
+        spam, ham = ([each.message for each in files[label].samples(label)] for label in LABELS)
+        return cls(spam, ham, files["keywords"].lines(), **settings)
+
+    @classmethod
+    def from_finder(cls, find: Callable[[], Workspace]) -> Self:
+        spam_filter = cls.__new__(cls)
+        spam_filter._start(find)
         return spam_filter
 
     @property
     def workspace(self) -> Workspace:
-        if isinstance(self._store, MemoryStore):
-            raise AttributeError("this filter was made from lists, and has no files")
-        return self._store.workspace
+        return self._snapshot.workspace
+
+    @property
+    def scorer(self) -> Scorer:
+        return self._snapshot.scorer
+
+    @property
+    def model_problem(self) -> str:
+        """Why only the rules can judge; or nothing."""
+        return model if isinstance(model := self._snapshot.model, str) else ""
+
+    @property
+    def settings(self) -> Settings:
+        return self._snapshot.settings
 
     @property
     def keywords(self) -> list[str]:
         """The distinct keywords as written, in the order of the columns of `counts`."""
-        return [keyword.written for keyword in self._matcher.keywords]
+        return [keyword.written for keyword in self._snapshot.matcher.keywords]
 
-    @cached_property
-    def scorer(self) -> Scorer:
-        self._require_samples()
-        source = self._store.names["keywords"]
-        if not self._matcher.keywords and not self.settings.all_words:
-            raise FilterError(f"{source} holds no keywords; try `keywords suggest --write`")
-        counts = self._matcher.count(self._samples.messages)
-        if not len(counts.hits):
-            raise FilterError(f"{source}: no sample contains a keyword; try `keywords suggest`")
-        return Scorer(self._matcher, Model(counts, self._samples.is_spam, self.settings))
+    def require_files(self) -> None:
+        if not self.workspace.rule_lists:
+            self.workspace.require(*LABELS, *([] if self.settings.all_words else ["keywords"]))
+
+    def reload(self) -> bool:
+        """Take up any change to the files, and say whether there was one.
+
+        A bad edit raises FilterError, once, and the last good model stays in place.
+        """
+        with EDIT_LOCK:
+            state: object = None
+            try:
+                workspace = self._find()
+                if (state := workspace.stamp()) == (self._failed or self._snapshot.stamp):
+                    return False
+                new = Snapshot(workspace, self._snapshot)
+                if not new.scorer.model and not self.model_problem:  # The rules are not enough.
+                    raise FilterError(new.model)
+            except FilterError as error:
+                if self._failed == (state := state or error.args):
+                    return False
+                self._failed = state
+                raise
+            self._snapshot, self._failed = new, None
+            return True
 
     def score(self, message: str) -> Score:
-        return next(iter(self.scorer.score([message])))
+        return next(iter(self.score_many([message])))
 
     def score_many(self, messages: Iterable[str]) -> Scores:
-        return self.scorer.score(_texts(messages))
+        texts = _texts(messages)  # First, as a generator may edit the filter.
+        return self.scorer.score(texts)
 
     def score_files(
-        self, *paths: PathLike, reading: Reading = _DEFAULT_READING
+        self, *paths: PathLike, reading: Reading | None = None
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
         problems = []
-        for parcel in Reader(reading).parcels(paths):
-            batch = parcel()
+        for pending in Reader(self._reading(reading)).batches(paths):
+            batch = pending()
             problems += batch.problems
             yield from zip(batch, self.scorer.score(batch.messages), strict=True)
         if problems:
@@ -138,163 +166,145 @@ class KeywordFilter:
 
     def counts(self, messages: Iterable[str]) -> NDArray[np.int32]:
         """Hits by message and keyword, as scikit-learn takes them."""
-        return self._matcher.count(_texts(messages)).to_dense()
+        return self._snapshot.matcher.count(_texts(messages)).to_dense()
 
     def explain(self, message: str) -> Explanation:
-        scores = self.scorer.score([message])
-        return explain(message, scores, self._matcher.spans(message), self.scorer.model)
+        return explain(_texts([message])[0], self.scorer)
 
     def matrix(self, sort: MatrixOrder = "line") -> list[MatrixRow]:
-        require_choice("--sort", sort, MatrixOrder)
-        keywords = self._matcher.keywords
-        return sort_rows(matrix_rows(keywords, self.scorer.model, range(len(keywords))), sort)
+        model, keywords = (now := self._snapshot).model, now.matcher.keywords
+        if isinstance(model, str):
+            raise FilterError(model)
+        return sort_rows(matrix_rows(keywords, model, range(len(keywords))), sort)
 
     def evaluate(
         self,
         test_spam: Iterable[str] | None = None,
         test_ham: Iterable[str] | None = None,
         *,
-        folds: int = DEFAULT_FOLDS,
+        folds: int | None = None,
         progress: Progress = no_progress,
-    ) -> Evaluation:
+    ) -> "Evaluation":
         """Cross-validate on the samples, or test on the messages given."""
-        if test_spam is None and test_ham is None:
-            return self._evaluate(None, folds, progress)
-        test = [_texts(() if texts is None else texts) for texts in (test_spam, test_ham)]
-        return self._evaluate(MemoryStore(test[0], test[1], ()).samples, folds, progress)
+        test = None
+        if test_spam is not None or test_ham is not None:
+            spam, ham = (() if each is None else each for each in (test_spam, test_ham))
+            test = KeywordFilter(spam, ham)._snapshot.samples.records
+        return analysis.evaluation.Evaluation(self._snapshot, test, folds, progress)
 
     def evaluate_files(
-        self,
-        test_spam: PathLike | None,
-        test_ham: PathLike | None,
-        reading: Reading = _DEFAULT_READING,
-    ) -> Evaluation:
-        spam, ham = (
-            Source.named(path, reading) if path else None for path in (test_spam, test_ham)
-        )
-        return self._evaluate(labelled(spam, ham), DEFAULT_FOLDS, no_progress)
+        self, test_spam: PathLike | None, test_ham: PathLike | None, reading: Reading | None = None
+    ) -> "Evaluation":
+        def read(label: Label) -> list[Record]:
+            path, how = test_spam if label == "spam" else test_ham, self._reading(reading)
+            return read_samples(Path(path), label, how, "--encoding") if path else []
 
-    def audit(self, progress: Progress = no_progress) -> list[Finding]:
-        listed = self._editable_list()
-        self._require_samples()
-        validation = self._lab(progress).as_listed
-        return audit(listed, self._matcher, self._samples, validation, self.settings)
+        test = of_both_classes(read)
+        return analysis.evaluation.Evaluation(self._snapshot, test, None, no_progress)
+
+    def save_threshold(self, threshold: float) -> None:
+        with self._changing():
+            self.workspace.save_threshold(Settings(threshold=float(threshold)).edges[1])
+
+    def audit(self, progress: Progress = no_progress) -> "list[Finding]":
+        """The gravest first."""
+        return analysis.audit.audit(self._with_a_list(), progress)
 
     def suggest(
         self,
-        count: int = DEFAULT_SUGGESTIONS,
+        count: int | None = None,
         write: bool = False,
         progress: Progress = no_progress,
-    ) -> Edit:
-        require(count >= 1, "--count", count, "1 or more")
-        listed = self._editable_list(write)
-        self._require_samples()
-        chosen, held_out = self._lab(progress).suggest(count)
-        changes = describe(dict.fromkeys(chosen, "suggested"), listed, self._samples, self.settings)
-        return Edit(changes, held_out, write and self._write(chosen, [], f" ; {SUGGESTED}"))
+        *,
+        replace: bool = False,
+    ) -> "Edit":
+        """Keywords that did not lower the held-out errors are not written."""
+        proposal = analysis.edits.suggest(self._with_a_list(write), count, replace, progress)
+        return self._carry_out(proposal, "keywords", write)
 
-    def add(self, *keywords: str, dry_run: bool = False, progress: Progress = no_progress) -> Edit:
-        return self._edit(keywords, "already listed", "added", dry_run, progress)
+    def add(
+        self,
+        *keywords: str,
+        list: ListName = "keywords",
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> "Edit":
+        return self._edit(True, keywords, list, dry_run, progress)
 
     def remove(
-        self, *keywords: str, dry_run: bool = False, progress: Progress = no_progress
-    ) -> Edit:
-        return self._edit(keywords, "removed", "not listed", dry_run, progress)
+        self,
+        *keywords: str,
+        list: ListName = "keywords",
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> "Edit":
+        return self._edit(False, keywords, list, dry_run, progress)
 
     def learn(self, label: Label, messages: Iterable[str]) -> list[SampleChange]:
         return self.learn_labelled([(label, message) for message in _texts(messages)])
 
     def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
-        self._drop_derived()
-        with self._store.edit_samples() as files:
-            return store.learn(files, pairs)
+        labelled = list(pairs)
+        _texts([message for _, message in labelled])
+        with self._changing():
+            return store.learn(self.workspace, labelled)
 
     def forget(self, messages: Iterable[str]) -> list[SampleChange]:
-        self._drop_derived()
-        with self._store.edit_samples() as files:
-            return store.forget(files, _texts(messages))
+        texts = _texts(messages)
+        with self._changing():
+            return store.forget(self.workspace, texts)
 
-    @cached_property
-    def _samples(self) -> Samples:
-        return Samples(self._store.samples)
+    def _start(self, find: Callable[[], Workspace]) -> None:
+        self._find, self._snapshot = find, Snapshot(find())
+        self._failed = None
 
-    @cached_property
-    def _listed(self) -> list[Keyword]:
-        if self.settings.all_words:
-            return all_words(self._samples.messages, self.settings.case_sensitive)
-        return self._parse(self._store.keyword_lines)
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with EDIT_LOCK:
+            yield
+            self._snapshot, self._failed = Snapshot(self._find(), self._snapshot), None
 
-    @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(distinct(self._listed), self.settings, self._store.names["keywords"])
+    def _reading(self, given: Reading | None) -> Reading:
+        options = asdict(given or Reading()).items()
+        return replace(self.workspace.reading, **{k: v for k, v in options if v is not None})
 
-    def _drop_derived(self) -> None:
-        for name in "_samples", "_listed", "_matcher", "scorer":
-            vars(self).pop(name, None)
-
-    def _parse(self, lines: Sequence[str]) -> list[Keyword]:
-        return parse_list(lines, self.settings, self._store.names["keywords"])
-
-    def _require_samples(self) -> None:
-        is_spam = self._samples.is_spam
-        for label, members in ("spam", is_spam), ("ham", ~is_spam):
-            if not members.any():
-                name = self._store.names[label]
-                raise FilterError(f"{name} holds no samples; add some with `learn {label}`")
-
-    def _editable_list(self, write: bool = False) -> list[Keyword]:
+    def _with_a_list(self, write: bool = False) -> Snapshot:
         if self.settings.all_words:
             raise FilterError("--all-words has no list to work on; leave it out")
         if write:
-            self._store.require_writable_keywords()
-        return self._listed
-
-    def _lab(self, progress: Progress, folds: int = DEFAULT_FOLDS) -> CrossValidation:
-        source = self._store.names["keywords"]
-        return CrossValidation(
-            self._samples, distinct(self._listed), self.settings, source, progress, folds
-        )
-
-    def _evaluate(self, test: list[Record] | None, folds: int, progress: Progress) -> Evaluation:
-        _ = self.scorer  # What cannot score cannot be evaluated.
-        if test == []:
-            raise FilterError("the test set is empty; give --test-spam or --test-ham some messages")
-        return self._lab(progress, folds).evaluate(test)
+            self.workspace.files["keywords"].require_writable()
+        return self._snapshot
 
     def _edit(
-        self,
-        texts: Sequence[str],
-        if_listed: Outcome,
-        if_not: Outcome,
-        dry_run: bool,
-        progress: Progress,
-    ) -> Edit:
-        listed = self._editable_list(write=not dry_run)
-        patterns = {keyword.pattern for keyword in listed}
-        given = distinct(parse_given(text, self.settings) for text in texts)
-        outcomes = {each: if_listed if each.pattern in patterns else if_not for each in given}
-        added = [keyword for keyword in given if outcomes[keyword] == "added"]
-        removed = [keyword for keyword in given if outcomes[keyword] == "removed"]
-        changes = describe(outcomes, listed, self._samples, self.settings)
-        held_out = None
-        if (added or removed) and self._samples.has_both_classes():
-            held_out = self._lab(progress).try_edit(added, removed)
-        return Edit(changes, held_out, not dry_run and self._write(added, removed))
+        self, adding: bool, given: Sequence[str], name: ListName, dry_run: bool, progress: Progress
+    ) -> "Edit":
+        require_choice("--list", name, ListName)
+        texts = _texts(given, name)
+        if name == "keywords":
+            now = self._with_a_list(write=not dry_run)
+            proposal = analysis.edits.change_keywords(now, adding, texts, progress)
+        else:
+            proposal = analysis.edits.change_rules(self._snapshot, adding, texts, name)
+        return self._carry_out(proposal, name, not dry_run)
 
-    def _write(self, added: list[Keyword], removed: list[Keyword], comment: str = "") -> bool:
-        if not (added or removed):
-            return False
-        self._drop_derived()
-        with self._store.edit_keywords() as file:
-            # Parsed again under the lock: another command may have edited the list meanwhile.
-            listed = self._parse(file.lines)
-            patterns, gone = ({each.pattern for each in group} for group in (listed, removed))
-            file.remove({keyword.line for keyword in listed if keyword.pattern in gone})
-            file.append([each.written + comment for each in added if each.pattern not in patterns])
-        return True
+    def _carry_out(self, proposal: "Proposal", name: ListName, write: bool) -> "Edit":
+        (edit, rewrite), source = proposal, self.workspace.files[name]
+        if not (write and rewrite):
+            return edit
+        with self._changing(), locked(source):
+            # Read again under the lock: another command may have edited the list meanwhile.
+            rewrite(document := Document(source.exact_text()))
+            source.write(document.text())
+        return edit._replace(written=True)
 
 
-def _texts(texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str):
-        raise TypeError("expected a list of strings, not one string")
-    return list(texts)
+def _texts(texts: Iterable[str], name: str = "messages") -> list[str]:
+    # A table or a mapping would give its column names, and a string its letters.
+    if isinstance(texts, str | bytes | dict) or hasattr(texts, "columns"):
+        raise TypeError(f"{name} must be a list or one column of strings, not {type(texts)}")
+    listed = list(texts)
+    if not all(issubclass(kind, str) for kind in set(map(type, listed))):
+        position = next(n for n, text in enumerate(listed) if not isinstance(text, str))
+        problem = f"is {listed[position]!r:.40}, not text; fill it in or drop it"
+        raise FilterError(f"{name}: the value at position {position} {problem}")
+    return listed

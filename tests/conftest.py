@@ -15,6 +15,8 @@ from keyword_filter.cli.app import run
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
 
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
+
 ROOT = Path(__file__).parent.parent
 CORPORA = ROOT.parent / "shared" / "corpora"
 COMMAND = [sys.executable, "-m", "keyword_filter"]
@@ -56,10 +58,26 @@ def cases(name):
     return [json.loads(line) for line in read_lines(ROOT / "tests" / "cases" / name)]
 
 
+def scored(cli, *arguments):
+    return cli("score", *arguments, "--format", "jsonl").records
+
+
+def messages_of(cli, *arguments):
+    return [record["message"] for record in scored(cli, *arguments)]
+
+
 def start(*arguments, **options):
     """The command as a real process, with pipes."""
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     return subprocess.Popen([*COMMAND, *arguments], **{"env": BUFFERED, **pipes, **options})
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    monkeypatch.setitem(BUFFERED, "XDG_CACHE_HOME", str(folder))
+    return folder / "keyword-filter"
 
 
 @pytest.fixture

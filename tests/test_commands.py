@@ -1,12 +1,17 @@
 import math
+import re
+import sys
 from pathlib import Path
 
 import pytest
-from conftest import HAM, SPAM, write_lines
+from conftest import HAM, SPAM, messages_of, scored, write_lines
 from pytest import approx
 from rich.cells import cell_len
 
 from keyword_filter import __version__
+from keyword_filter.cli import streams
+from keyword_filter.output.terminal import percent
+from keyword_filter.scoring.model import Scorer
 
 HOSTILE = "=cmd() [/b] :smile: \x1b[31m \x1b]8;;x\x07 \x9b \u202e free"
 
@@ -35,6 +40,7 @@ def test_records_hold_scores_worked_by_hand(small):
         "bayes_verdict": "spam",
         "message": 'Win, "win"',
     }
+    expected |= {"verdict": "spam", "rule": ""}
     extra = {"log_odds": approx(math.log(odds)), "keywords": {"win": 2}}
     assert small("score", "m.txt", "--format", "jsonl").records == [expected | extra]
     (row,) = small("score", "m.txt", "--format", "csv").rows
@@ -77,9 +83,9 @@ def test_files_are_found_in_subfolders_in_any_case(cli):
         ("KeyWords.txt", b"", ["KeyWords.txt holds no keywords", "suggest"]),
         ("KeyWords.txt", b"zebra\n", ["KeyWords.txt: no sample contains", "suggest"]),
         ("KeyWords.txt", b"win\n*\n", ["KeyWords.txt, line 2", r"\*"]),
-        ("ham.txt", b"a\r\nb\rc\n\xa3", ["ham.txt, line 4", "--encoding"]),
+        ("ham.txt", b"a\r\nb\rc\n\xa3", ["ham.txt, line 4", "--model-encoding"]),
         ("ham.txt", "hello".encode("utf-16-le"), ["ham.txt", "UTF-16"]),
-        pytest.param("ham.txt", b"a\n" + b"a" * (2**24 + 1), ["line 2", "16 MiB"], id="long"),
+        pytest.param("ham.txt", b"a\n" + b"a" * (2**24 + 1), ["16 MiB"], id="long"),
     ],
 )
 def test_a_bad_file_gives_one_clear_line(small, name, content, words):
@@ -190,3 +196,121 @@ def test_a_formula_gets_a_leading_quote(small, message):
     assert (
         small("score", f"--text={message}", "--format", "csv").rows[0]["message"] == f"'{message}"
     )
+
+
+def test_only_picks_disagreements_and_may_be_repeated(small):
+    # Below a cut of 1, the heuristic calls "money" (0.5) ham, and Bayes calls it spam.
+    options = "--text", "win money", "--text", "money", "--text", "hello", "--cut", 1
+    assert messages_of(small, *options, "--only", "disagree") == ["money"]
+    assert messages_of(small, *options, "--only", "disagree", "--only", "ham") == ["money", "hello"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "evaluate --folds 3 --test-ham ham.txt",
+        "evaluate --only mistakes --only disagree",
+        "evaluate --save",
+        "matrix --spam spam.txt --spam ham.txt",
+        "matrix --symbols",
+        "score --text x --threshold 0.95 --unsure 0.2:0.9",
+        "score --text x --watch --format csv",
+        "score --text x --format mail",
+        "explain x --line 1",
+    ],
+)
+def test_no_option_is_ignored_in_silence(small, command):
+    assert small(*command.split()).refused("--")
+
+
+@pytest.mark.parametrize("command", ["explain win", "matrix", "evaluate", "keywords add a b"])
+def test_limit_applies_to_csv(small, command):
+    assert len(small(*command.split(), "--format", "csv").rows) > 1
+    assert len(small(*command.split(), "--format", "csv", "--limit", 1).rows) == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "odds"),
+    [
+        # For "win" alone: 2 of 4 spam contain it, and 0 of 5 ham; "hello" is in 0 and 2.
+        ("--bayes=bernoulli", 4 / 5 * (3 / 6) / (1 / 7) * (5 / 6) / (4 / 7)),
+        ("--bayes=multinomial", 4 / 5 * (4 / 5) / (1 / 4)),
+        # The median sample has 12 characters, and this message 3.
+        ("--bayes=cautious", 4 / 5 * (3 / 6) / (1 / 7) * ((5 / 6) / (4 / 7)) ** (3 / 12)),
+        ("--bayes=multinomial --alpha=2", 4 / 5 * (5 / 7) / (2 / 6)),
+        ("--bayes=multinomial --prior=0.2", 1 / 4 * (4 / 5) / (1 / 4)),
+    ],
+)
+def test_bayes_options_give_odds_worked_by_hand(small, option, odds):
+    write_lines("KeyWords.txt", ["win", "hello"])
+    assert scored(small, "--text", "win", *option.split())[0]["log_odds"] == approx(math.log(odds))
+
+
+def test_matching_options(small):
+    write_lines("spam.txt", ["win £5!"])
+    for options, hits in [
+        ("--match substring", {"win": 2}),
+        ("--match substring --case-sensitive", {"win": 1}),
+        ("--all-words", {"win": 1}),
+        ("--all-words --symbols", {"win": 1, "£": 1}),
+    ]:
+        assert scored(small, "--text", "WIN window £", *options.split())[0]["keywords"] == hits
+
+
+def test_the_footer_agrees_with_the_rows(small):
+    out = small("score", "--text", "win money", "--unsure", "0.1:0.99").out
+    assert "(cautious; spam above 99%, ham below 10%)" in out
+    out = small("score", "--text", "zzz", "--prior", 0.99).out
+    assert "With neither, spam becomes unsure" in out
+
+
+@pytest.mark.parametrize(
+    ("probability", "edge", "shown"),
+    [
+        (0.9995, 0.9999, "99.95%"),
+        (0.99999, 0.9999, ">99.99%"),
+        (0.50004, 0.5, "50.004%"),
+        (0.0, 0.5, "<0.1%"),
+    ],
+)
+def test_a_probability_is_not_rounded_across_the_threshold(probability, edge, shown):
+    assert percent(probability, (edge, edge)) == shown
+
+
+def test_hits_show_their_side_strongest_first(small):
+    write_lines("ham.txt", [*HAM, "a, b"])
+    write_lines("KeyWords.txt", ["free", ",", "win", "hello"])
+    assert '+win×2 -hello +free -","' in small("score", "--text", "free, win hello win").out
+
+
+def test_rows_from_a_folder_name_their_file(small):
+    Path("box").mkdir()
+    write_lines("box/only.txt", ["win money"])
+    assert "only.txt" in small("score", "box").out
+    assert "only.txt" in small("evaluate", "--test-ham", "box", "--only", "mistakes").out
+
+
+def test_likelihoods_and_bayes_rule_are_the_textbooks(small):
+    write_lines("KeyWords.txt", ["win"])
+    (row,) = small("matrix", "--format", "jsonl").records
+    assert (row["spam_likelihood"], row["ham_likelihood"]) == approx((3 / 6, 1 / 7))
+    for command in ["matrix"], ["explain", "win"]:
+        assert " 0.5  0.143 " in re.sub("  +", "  ", small(*command, "--likelihoods").out)
+    assert small("explain", "win").out.endswith(
+        "= 0.4444 × 0.5000 / (0.4444 × 0.5000 + 0.5556 × 0.1429)\n          = 73.7%\n"
+    )
+
+
+@pytest.mark.parametrize("command", ["score spam.txt", "keywords suggest"])
+def test_the_progress_bar_draws(small, monkeypatch, command):
+    monkeypatch.setattr(streams, "_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    result = small(*command.split())
+    assert (result.status, "━" in result.err) == (0, True)
+
+
+def test_an_internal_error_is_not_taken_for_spam(small, monkeypatch):
+    monkeypatch.setattr(Scorer, "score", lambda *_: 1 / 0)
+    assert small("score", "--text", "x", "--check").status == 2

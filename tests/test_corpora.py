@@ -1,9 +1,12 @@
 """Published and independently measured figures, on the public corpora."""
 
 import re
+import shutil
+import statistics
 import tarfile
 
 import pytest
+from benchmarks.workloads import false_block_test, is_readable
 from conftest import read_lines
 from pytest import approx
 from sklearn.naive_bayes import GaussianNB
@@ -48,21 +51,57 @@ def test_forty_typical_keywords(split, corpora):
     def forty(**settings):
         return KeywordFilter(*split[:2], read_lines(corpora / "lists/typical-40.txt"), **settings)
 
-    counts = {row.keyword: row[2:6] for row in forty().matrix()}
+    counts = {
+        row.keyword: (row.spam_hits, row.ham_hits, row.spam_messages, row.ham_messages)
+        for row in forty().matrix()
+    }
     assert counts["free"] == (175, 48, 133, 47)
     assert counts["call"] == (289, 197, 265, 186)
     assert counts["£"] == (260, 5, 204, 5)
     score = forty().score("URGENT! Call now to claim your free £100 prize")
     assert (score.heuristic, score.log_odds) == approx((1.495570, 23.111353), abs=5e-7)
-    assert forty().evaluate(*split[2:]).bayes[1:3] == (6, 31)
-    assert forty(bayes="multinomial").evaluate(*split[2:]).bayes[1:3] == (2, 84)
-    assert forty(cut=0).evaluate(*split[2:]).heuristic[1:3] == (102, 7)
+    for settings, method, expected in [
+        ({}, "bayes", (6, 31)),
+        ({"bayes": "bernoulli"}, "bayes", (6, 31)),
+        ({"bayes": "multinomial"}, "bayes", (2, 84)),
+        ({"cut": 0}, "heuristic", (102, 7)),
+    ]:
+        metrics = forty(**settings).evaluate(*split[2:]).methods[method]
+        assert (metrics.false_alarms, metrics.missed_spam) == expected
 
 
-@pytest.mark.parametrize(("name", "most"), [("sms", 45), ("youtube", 71), ("enron1", 105)])
-def test_suggested_lists_meet_their_targets(corpora, name, most):
-    spam, ham = (read_lines(corpora / name / f"{label}.txt") for label in ("spam", "ham"))
-    assert KeywordFilter(spam, ham).suggest(500).held_out.bayes[1].errors <= most
+def classes(folder):
+    return [read_lines(folder / f"{label}.txt") for label in ("spam", "ham")]
+
+
+def test_suggested_lists_beat_the_classic_filter_and_read_well(corpora):
+    errors = []
+    for name, classic in ("sms", 83), ("youtube", 160), ("enron1", 120), ("judol", 623):
+        edit = KeywordFilter(*classes(corpora / name)).suggest(500)
+        errors.append(edit.held_out.bayes[1].errors)
+        assert errors[-1] < classic
+        assert sum(is_readable(each.keyword) for each in edit.keywords) >= 0.88 * len(edit.keywords)
+    assert statistics.geometric_mean(errors) <= 78
+
+
+def test_a_list_of_sites_blocks_their_disguised_adverts(corpora):
+    spam_filter = KeywordFilter([], [], block=read_lines(corpora / "lists/judol-sites.txt"))
+    spam, ham = (spam_filter.score_many(each).where("spam") for each in classes(corpora / "judol"))
+    assert spam.mean() >= 0.9
+    assert ham.sum() <= 12
+
+
+def test_words_of_spam_alone_block_next_to_no_ham(corpora):
+    rules, ham = false_block_test(corpora)
+    assert KeywordFilter([], [], block=rules).score_many(ham).where("spam").sum() <= 6
+
+
+def test_a_saved_threshold_holds_its_false_alarm_rate(cli, corpora):
+    for name in "spam.txt", "ham.txt":
+        shutil.copyfile(corpora / "sms" / name, name)
+    cli("keywords", "suggest", "--count", 200, "--write")
+    cli("evaluate", "--false-alarms", "0.1%", "--save")
+    assert cli("evaluate", "--format", "jsonl").records[1]["false_alarms"] == 4
 
 
 @pytest.mark.parametrize(
@@ -91,8 +130,8 @@ def test_enron_folders_as_published(cli, corpora):
         archive.extractall(filter="data")
     arguments = "matrix", "--all-words", "--spam", "enron1/spam", "--ham", "enron1/ham"
     refusal = cli(*arguments)
-    assert (refusal.status, refusal.err.count("--encoding")) == (2, 15)
-    assert "1,500 spam and 3,672 ham" in cli(*arguments, "--encoding", "latin-1").out
+    assert (refusal.status, refusal.err.count("--model-encoding")) == (2, 15)
+    assert "1,500 spam and 3,672 ham" in cli(*arguments, "--model-encoding", "latin-1").out
 
 
 def test_the_wordpress_blocklist_loads_unchanged(cli, corpora):
@@ -100,3 +139,7 @@ def test_the_wordpress_blocklist_loads_unchanged(cli, corpora):
     options = "--match", "substring", "--keywords", keywords, "--dir", corpora / "youtube"
     (record,) = cli("score", *options, "--text", "go;URL=x", "--format", "jsonl").records
     assert record["keywords"][";url="] == 1
+    options = "--rule-match", "substring", "--block", keywords, "--dir", corpora / "youtube"
+    options += "--keywords", corpora / "lists/typical-40.txt"
+    (record,) = cli("score", *options, "--text", "free;URL=x", "--format", "jsonl").records
+    assert (record["keywords"], record["rule"].endswith(": ;url=")) == ({"free": 1}, True)

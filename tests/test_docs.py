@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import typer
-from conftest import ROOT
+from conftest import ROOT, posix_only, start
 
 from keyword_filter import KeywordFilter
 from keyword_filter.cli.app import app
@@ -26,8 +26,10 @@ def trimmed(text):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```console" in text])
-def test_shell_examples_print_what_they_show(cli, monkeypatch, page):
+@pytest.mark.parametrize(
+    "page", [name for name, text in PAGES.items() if "```console" in text or ">>> " in text]
+)
+def test_examples_print_what_they_show(cli, monkeypatch, page):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for block in re.findall(r"```console\n(.*?)```", PAGES[page], re.DOTALL):
         for example in re.split(r"(?m)^\$ ", block)[1:]:
@@ -37,10 +39,6 @@ def test_shell_examples_print_what_they_show(cli, monkeypatch, page):
                 0,
                 trimmed(shown),
             )
-
-
-@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if ">>> " in text])
-def test_python_examples_give_what_they_show(cli, page):
     examples = doctest.DocTestParser().get_doctest(PAGES[page], {}, page, None, 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
 
@@ -60,7 +58,7 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_method_is_documented():
-    for_the_commands = {"from_workspace", "workspace", "scorer"}
+    for_the_commands = {"from_finder", "workspace", "scorer", "model_problem", "require_files"}
     public = {name for name in vars(KeywordFilter) if name[0] != "_"} - for_the_commands
     assert public <= set(re.findall(r"[`.](\w+)[(`]", PAGES["python.md"]))
 
@@ -69,7 +67,10 @@ def test_links_lead_somewhere():
     for text in PAGES.values():
         for name, anchor in re.findall(r"\]\((?:docs/)?([\w-]+\.md)?#?([\w-]*)\)", text):
             headings = re.findall(r"(?m)^#+ (.*)", PAGES[name] if name else text)
-            assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+            assert anchor in [
+                "",
+                *(heading.lower().replace(" ", "-").replace("'", "") for heading in headings),
+            ]
 
 
 def test_the_picture_is_current():
@@ -80,6 +81,20 @@ def test_the_picture_is_current():
     assert words((ROOT / "docs/table.svg").read_text("utf-8")) == words(drawn)
 
 
+def test_the_reading_order_covers_every_file():
+    package = ROOT / "keyword_filter"
+    names = {path.name for path in package.rglob("[a-z]*.py")}
+    assert names <= set(re.findall(r"\w+\.py", PAGES["architecture.md"]))
+
+
+@posix_only
+def test_the_guides_procmail_rule_matches_what_its_command_writes(cli):
+    cli("init")
+    rule = re.search(r"(?m)^\| keyword-filter (.*) --dir .*\n.*\n\* (.*)", PAGES["guide.md"])
+    out, _ = start(*rule[1].split()).communicate(b"Subject: Claim your free prize now\n\n")
+    assert re.search(rule[2], out.decode())
+
+
 def test_ci_runs_the_readmes_test_command():
     command = re.search(r"(?m)^python3 .*pytest.*", PAGES["README.md"])[0]
     assert command in (ROOT / ".ci/run").read_text()
@@ -88,12 +103,12 @@ def test_ci_runs_the_readmes_test_command():
 MAY_IMPORT = {
     "matching": "",
     "scoring": "matching",
-    "analysis": "matching scoring",
+    "analysis": "matching scoring messages workspace",
     "messages": "",
-    "workspace": "messages",
+    "workspace": "matching scoring messages",
     "filter": "matching scoring analysis messages workspace",
     "output": "matching scoring analysis messages workspace rich",
-    "cli": "matching scoring analysis messages workspace filter output typer rich",
+    "cli": "matching scoring analysis messages workspace filter output typer",
 }
 
 

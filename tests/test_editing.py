@@ -6,14 +6,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from conftest import HAM, KEYWORDS, SPAM, read_lines, start, write_lines
+from conftest import HAM, KEYWORDS, SPAM, posix_only, read_lines, start, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import KeywordFilter
 from keyword_filter.workspace import editing
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and signals")
 LIST = Path("KeyWords.txt")
 
 
@@ -53,19 +52,21 @@ def test_a_list_can_be_started_before_there_are_samples(cli):
 
 def test_suggestions_are_marked(cli):
     cli("init")
+    write_lines("keywords/KeyWords.txt", ["win"])
     cli("keywords", "suggest", "--count", 3, "--write")
     assert all(line.endswith(" ; suggested") for line in read_lines("keywords/KeyWords.txt")[-3:])
     assert "each fold chose its own" in cli("evaluate").err
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["keywords add x", "keywords suggest --write", "learn spam --text x", "forget --text x"],
-)
-def test_the_starter_set_is_never_written(cli, command):
-    result = cli(*command.split())
-    assert (result.status, os.listdir()) == (2, [])
-    assert "read-only; run `keyword-filter init`" in result.err
+def test_in_an_empty_folder_edits_start_their_files_and_leave_the_starter_set_out(cli):
+    assert cli("forget", "--text", "x").refused("not found")
+    assert cli("keywords", "suggest", "--write").refused("holds no samples")
+    assert (cli("learn", "spam", "--text", "x").err, cli("keywords", "add", "x").status) == ("", 0)
+    assert {name: Path(name).read_text() for name in os.listdir()} == {
+        "spam.txt": "x\n",
+        "ham.txt": "",
+        "KeyWords.txt": "x\n",
+    }
 
 
 def test_init_overwrites_nothing(cli):
@@ -109,15 +110,15 @@ def test_any_message_reads_back_as_it_was_given(messages):
             Path(folder, name).touch()
         spam_filter = KeywordFilter.from_files(folder)
         spam_filter.learn("spam", messages)
-        stored = [record.message for record in spam_filter.workspace.spam.samples("spam")]
+        stored = [record.message for record in spam_filter.workspace.files["spam"].samples("spam")]
         assert stored == [message.replace("\n", " ") for message in messages]
         spam_filter.forget(messages)
-        assert spam_filter.workspace.spam.samples("spam") == []
+        assert spam_filter.workspace.files["spam"].samples("spam") == []
 
 
 def test_a_named_list_is_written_in_its_encoding(small):
     Path("old.txt").write_bytes(b"\xa3\r\n")
-    options = "--keywords", "old.txt", "--encoding", "cp1252"
+    options = "--keywords", "old.txt", "--model-encoding", "cp1252"
     small("keywords", "add", "é", *options)
     assert small("keywords", "add", "приз", *options).refused("cp1252", "UTF-8")
     assert Path("old.txt").read_bytes() == b"\xa3\r\n\xe9\r\n"
@@ -126,7 +127,7 @@ def test_a_named_list_is_written_in_its_encoding(small):
 def test_an_encoding_meant_for_the_input_does_not_corrupt_the_samples(small):
     write_lines("spam.txt", ["£5"])
     result = small("learn", "spam", "--text", "é", "--spam", "spam.txt", "--encoding", "cp1252")
-    assert result.refused("is UTF-8")
+    assert (result.status, read_lines("spam.txt")) == (0, ["£5", "é"])
 
 
 @posix_only
@@ -160,6 +161,7 @@ keyword_filter.KeywordFilter.from_files().learn("spam", ["see you"])"""
     assert read_lines("ham.txt") == HAM
     assert read_lines("spam.txt") == SPAM + ["see you"] * writes_before_kill
     assert "moved" in small("learn", "spam", "--text", "see you").out
+    assert sorted(os.listdir()) == ["KeyWords.txt", "ham.txt", "spam.txt"]
 
 
 def test_a_lock_with_no_known_owner_is_named(small, monkeypatch):
@@ -183,3 +185,25 @@ def test_an_edit_keeps_what_another_wrote_since_the_filter_was_opened(small):
     first.add("lunch")
     second.add("call", "lunch")
     assert read_lines(LIST) == second.keywords == [*KEYWORDS, "lunch", "call"]
+
+
+@pytest.mark.parametrize(
+    "command", ["learn spam --text x --spam new.csv", "keywords add x --keywords old.csv"]
+)
+def test_no_line_is_appended_to_a_csv(small, command):
+    write_lines("old.csv", ["win"])
+    write_lines("new.csv", ["text", "win"])
+    assert small(*command.split(), "--input-format", "lines").refused(".csv is csv")
+
+
+@posix_only
+def test_the_group_survives_where_the_owner_cannot(small, monkeypatch):
+    def chown(path, owner, group):
+        if owner != -1:
+            raise PermissionError
+        groups.append(group)
+
+    groups = []
+    monkeypatch.setattr(os, "chown", chown)
+    small("keywords", "add", "lunch")
+    assert groups == [LIST.stat().st_gid]

@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 
 from keyword_filter import FilterError
-from keyword_filter.messages.mail import mail_text
+from keyword_filter.messages.mail import read_mail
+
+
+def mail_text(raw, encoding):
+    return read_mail(raw, encoding)[0]
 
 
 def mail(subject="Prize £", body="free café"):
@@ -15,7 +19,7 @@ def mail(subject="Prize £", body="free café"):
     return message
 
 
-def scored(cli, *arguments):
+def places(cli, *arguments):
     return [
         (Path(each["source"]).name, each["line"], each["message"])
         for each in cli("score", *arguments, "--format", "jsonl").records
@@ -60,9 +64,9 @@ def test_broken_mail_is_still_read(raw):
 
 
 def test_half_a_character_is_replaced(small):
-    Path("a.eml").write_bytes(b"Content-Type: text/plain; charset=utf-7\n\nfree +2AA-")
+    Path("a.eml").write_bytes(b"Content-Type: text/plain; charset=utf-8\n\nfree \xff")
     Path("a.jsonl").write_bytes(rb'{"text": "free \ud800"}')
-    assert [each[2] for each in scored(small, "a.eml", "a.jsonl")] == ["free \ufffd"] * 2
+    assert [each[2] for each in places(small, "a.eml", "a.jsonl")] == ["free \ufffd"] * 2
 
 
 def test_mime_nested_thousands_deep_is_refused():
@@ -79,7 +83,7 @@ def test_an_mbox_gives_each_mail_with_its_first_line(small, name):
     box.add("Subject: one\n\nFrom here on\n")
     box.add(mail("two"))
     box.close()
-    assert scored(small, name) == [(name, 1, "one\nFrom here on"), (name, 6, "two\nfree café")]
+    assert places(small, name) == [(name, 1, "one\nFrom here on"), (name, 6, "two\nfree café")]
 
 
 def test_a_maildir_gives_its_mail_and_nothing_else(small):
@@ -88,7 +92,7 @@ def test_a_maildir_gives_its_mail_and_nothing_else(small):
     box.add_folder("Junk").add(mail("other"))
     Path("box/tmp/partial").write_text("x")
     Path("box/dovecot-uidlist").write_text("x")
-    assert [each[2] for each in scored(small, "box")] == ["Prize £\nfree café"]
+    assert [each[2] for each in places(small, "box")] == ["Prize £\nfree café"]
 
 
 def test_a_folder_has_one_message_in_each_file_and_names_those_that_fail(small):
@@ -96,5 +100,34 @@ def test_a_folder_has_one_message_in_each_file_and_names_those_that_fail(small):
     Path("box").mkdir()
     for name, content in files.items():
         Path("box", name).write_bytes(content)
-    assert scored(small, "box") == [("a.txt", 1, "Note: one\ntwo"), ("c", 1, "Prize £\nfree café")]
+    assert places(small, "box") == [("a.txt", 1, "Note: one\ntwo"), ("c", 1, "Prize £\nfree café")]
     assert small("score", "box").refused("b.txt, line 1", "--encoding")
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("a<p hidden>x</p>", "a"),
+        ('a<p style="color:red; DISPLAY : NONE"><b>x</b></p>', "a"),
+        ('a<p style="opacity:0">x</p><p style="opacity:0.9">b</p>', "a b"),
+        ('a<p style="max-height:0;overflow:hidden">x</p>', "a"),
+        ('<div style="font-size:0">x<p style="font-size:14px">a</p></div>', "a"),
+        ('<div style="visibility:hidden">x<p style="visibility:visible">a</p></div>', "a"),
+        ('fr<span style="display:none">x</span>ee', "free"),
+    ],
+)
+def test_hidden_text_is_left_out_and_text_shown_again_is_kept(html, text):
+    assert mail_text(b"Content-Type: text/html\n\n" + html.encode(), None) == text
+
+
+def test_a_header_of_semicolons_and_endless_nesting_end_at_once():
+    assert (
+        mail_text(b'Content-Type: text/plain; a="' + b";" * 1_600_000 + b"\n\nwin", None) == "win"
+    )
+    with pytest.raises(FilterError, match="too deeply"):
+        mail_text(b"Content-Type: text/html\n\n" + b"<div>" * 10**6, None)
+
+
+def test_a_sender_cannot_mark_a_mail_as_deleted(small):
+    Path("box").write_text("From a 09:00\nReceived: by x\nX-Mozilla-Status: 0008\n\nwin\n")
+    assert places(small, "box") == [("box", 1, "win")]

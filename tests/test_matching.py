@@ -8,10 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, KeywordFilter, Settings
-from keyword_filter.matching import keywords as syntax
-from keyword_filter.matching import search
+from keyword_filter.matching import matcher, search
 from keyword_filter.matching.folding import fold
-from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, parse_given, parse_list
+from keyword_filter.matching.keywords import ANY_DIGIT, KeywordList, Pattern, parse_given
 from keyword_filter.matching.matcher import Matcher
 
 # Long enough to bring in the word table.
@@ -87,13 +86,15 @@ def slow_count(pattern, text):
     return hits
 
 
-PIECES = [*"aaabb  01.£$Aеб免ßé_\u0301\u0323\u200b\tᴀ’…´٣", "aaaaaaaa", "ab ab"]
+PIECES = [*"aaabb  01.£$Aеб免ßé_\u0301\u0323\u200b\tᴀ’…´٣οά\u0332™\u3164", "aaaaaaaa", "ab ab"]
 MESSAGES = st.lists(
     st.lists(st.sampled_from([*PIECES, "\n"]), max_size=25).map("".join), min_size=1
 )
 BODIES = st.lists(st.sampled_from([*PIECES, r"\d"]), min_size=1, max_size=3).map("".join)
 STARS = st.sampled_from(["", "", "*"])
-KEYWORDS = st.tuples(STARS, BODIES.filter(lambda body: body.strip(" \t\u200b")), STARS).map("".join)
+KEYWORDS = st.tuples(
+    STARS, BODIES.filter(lambda body: body.strip(" \t\u200b\u0332\u3164")), STARS
+).map("".join)
 # Enough words for the table, and enough letters to need two bytes for each.
 FILLERS = st.sampled_from(
     [[], [f"w{n}" for n in range(120)], list(map(chr, range(0x1200, 0x1280)))]
@@ -103,7 +104,7 @@ FILLERS = st.sampled_from(
 @given(st.lists(KEYWORDS, min_size=1), MESSAGES, FILLERS, st.booleans(), st.booleans())
 def test_matcher_equals_a_plain_slow_one(written, messages, fillers, case_sensitive, padded):
     settings = Settings(case_sensitive=case_sensitive)
-    keywords = parse_list(written + fillers, settings, "")
+    keywords = KeywordList.parse(written + fillers, settings, "").listed
     counts = Matcher(keywords, settings).count(messages + [PADDING] * padded).to_dense()
     for message, row in zip(messages, counts, strict=False):
         text = fold(message.replace("\n", " "), case_sensitive)
@@ -121,7 +122,9 @@ def test_substrings_equal_str_count(keyword, messages):
 
 @given(st.text("ab;*\\d £" + ANY_DIGIT).map(fold).filter(lambda t: t == t.strip(" ") != ""))
 def test_a_spelled_pattern_reads_back(text):
-    assert parse_list([Pattern(text).spell()], Settings(), "")[0].pattern == Pattern(text)
+    assert KeywordList.parse([Pattern(text).spell()], Settings(), "").listed[0].pattern == Pattern(
+        text
+    )
 
 
 def test_hits_across_search_windows_count_once(monkeypatch):
@@ -155,7 +158,7 @@ def test_a_bad_keyword_is_refused_with_its_line(keyword, match, cause):
 
 
 def test_endless_backtracking_stops_with_an_error(monkeypatch):
-    monkeypatch.setattr(syntax, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(matcher, "_PATIENCE_SECONDS", 0.05)
     with pytest.raises(FilterError, match=r"line 1: .*backtracks"):
         count("(a|aa)+$", "a" * 80 + "!", match="regex")
 

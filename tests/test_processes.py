@@ -2,12 +2,15 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
 
 import pytest
-from conftest import BUFFERED, start, write_lines
+from conftest import BUFFERED, COMMAND, start, write_lines
+
+from keyword_filter.cli import streams
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and signals")
 
@@ -49,7 +52,7 @@ def test_an_ascii_locale_reads_the_same(small, output, shown):
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows only UTF-8 file names")
-@pytest.mark.parametrize("command", [["score"], ["evaluate", "--mistakes", "--test-ham"]])
+@pytest.mark.parametrize("command", [["score"], ["evaluate", "--only", "mistakes", "--test-ham"]])
 def test_a_file_name_that_is_not_utf_8_is_escaped_in_json(small, command):
     write_lines(name := os.fsdecode(b"m\xff.txt"), ["win money"])
     (record,) = small(*command, name, "--format", "jsonl").records
@@ -62,9 +65,29 @@ def test_workers_give_the_same_rows_in_the_same_order(small, method):
     arguments = ["score", "m.txt", "gone.txt", "--format", "csv"]
     code = f"""
 import multiprocessing, sys
-from keyword_filter.cli import app, parallel
+from keyword_filter.cli import app, streams
 multiprocessing.set_start_method("{method}")
-parallel.SERIAL_SECONDS, parallel._cores = -1, lambda: 2
+streams.SERIAL_SECONDS, streams._cores = -1, lambda: 2
 sys.exit(app.run({arguments}))"""
     process = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (process.returncode, process.stdout) == small(*arguments, "--limit", 40_000)[:2]
+
+
+@pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-", ">&-", ">/dev/full 2>/dev/full"])
+def test_a_failure_exits_with_2_whatever_the_streams(small, redirection):
+    command = f"{shlex.join(COMMAND)} score gone.txt --check --format jsonl {redirection}"
+    process = subprocess.run(command, shell=True, capture_output=True)
+    assert (process.returncode, process.stdout) == (2, b"")
+
+
+def test_an_error_in_a_worker_is_reported_after_the_rows_before_it(small, monkeypatch):
+    monkeypatch.setattr(streams, "SERIAL_SECONDS", -1)
+    monkeypatch.setattr(streams, "_cores", lambda: 2)
+    results = streams.write_in_order(eight_over, [1, 2, 0, 4], may_share=True)
+    assert [next(results), next(results)] == [8, 4]
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+
+
+def eight_over(number):
+    return b"", 8 // number

@@ -18,3 +18,34 @@ def test_prints_what_r_printed(cli, case):
 
 def test_the_starter_list_is_valid_in_r(cli):
     assert cli("r-script").status == 0
+
+
+def run_with(cli, pattern, message):
+    """The pattern weighs its count in the one spam sample, so the script prints 100 - 100 n²."""
+    files = {"spam": message, "ham": "\u180e", "message": message, "KeyWords": f"{pattern}\nlast"}
+    for name, text in files.items():
+        Path(f"{name}.txt").write_bytes(text.encode())
+    return cli("r-script")
+
+
+# The counts are those of stringr's str_count.
+@pytest.mark.parametrize(
+    ("pattern", "message", "count"),
+    [
+        ("[:digit:]", "call 12345", 5),
+        ("[[:punct:]]", "a$+!", 1),
+        ("[a-z&&[^e]]", "free", 2),
+        ("[a-z--e]", "free", 2),
+        (r"\Qa+\E", "a+", 1),
+        (r"[\Qa+\E]", "a+b", 2),
+        ("[:alnum:]", "é٣ _", 2),
+        (r"\p{Lu}{2}", "FREE", 2),
+    ],
+)
+def test_patterns_count_as_in_r(cli, pattern, message, count):
+    assert float(run_with(cli, pattern, message).out) == 100 - 100 * count**2
+
+
+@pytest.mark.parametrize("pattern", ["[[a-z]-[e]]", "[a||b]", "a{,3}", r"\mfree", r"a\Kb"])
+def test_a_pattern_that_r_reads_otherwise_is_refused_by_name(cli, pattern):
+    assert run_with(cli, pattern, "free").refused(pattern, "line 1")

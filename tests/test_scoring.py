@@ -14,7 +14,9 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from keyword_filter import KeywordFilter
 
 WORDS = list("abcdef")
-MESSAGES = st.lists(st.lists(st.sampled_from([*WORDS, "x"])).map(" ".join), min_size=1, max_size=9)
+MESSAGES = st.lists(
+    st.lists(st.sampled_from([*WORDS, "x"]), min_size=1).map(" ".join), min_size=1, max_size=9
+)
 VARIANTS = st.sampled_from(["bernoulli", "multinomial"])
 
 
@@ -60,13 +62,16 @@ def test_no_cut_makes_fewer_errors_than_the_learned_one(spam, ham):
     assert errors(None) == min(errors(cut) for cut in {-1e9, *(s.heuristic for s in scores)})
 
 
-@given(MESSAGES, MESSAGES, MESSAGES, VARIANTS)
+@given(MESSAGES, MESSAGES, MESSAGES, VARIANTS | st.just("cautious"))
 def test_the_parts_of_an_explanation_add_up(spam, ham, messages, bayes):
     assume(word_counts(spam + ham).any())
     parts = KeywordFilter(spam, ham, WORDS, bayes=bayes).explain(messages[0])
     log_odds = parts.prior + parts.absent + sum(share.log_odds for share in parts.shares)
     assert log_odds == approx(parts.score.log_odds, abs=1e-9)
     assert sum(share.heuristic for share in parts.shares) == approx(parts.score.heuristic, abs=1e-9)
+    prior, given_spam, given_ham = parts.bayes_rule
+    joint = prior * math.exp(given_spam), (1 - prior) * math.exp(given_ham)
+    assert joint[0] / sum(joint) == approx(parts.score.probability)
 
 
 @pytest.mark.parametrize(
@@ -77,8 +82,8 @@ def test_the_parts_of_an_explanation_add_up(spam, ham, messages, bayes):
         ({"threshold": 0.6}, "unsure"),
         ({"unsure": (0.4, 0.7)}, "unsure"),
         ({"unsure": (0.55, 0.7)}, "unsure"),
-        ({"unsure": (0.7, 0.9)}, "spam"),
-        ({"unsure": (0.1, 0.2), "threshold": 0.9}, "ham"),
+        ({"unsure": (0.7, 0.9)}, "ham"),
+        ({"unsure": (0.1, 0.2)}, "spam"),
         ({"unsure": (0, 1)}, "unsure"),
     ],
 )
@@ -104,20 +109,15 @@ def test_thousands_of_hits_score_finitely(alpha):
 
 
 def test_a_pickled_filter_scores_alike():
-    spam_filter = KeywordFilter.from_files()
+    spam_filter = KeywordFilter.starter()
     score = spam_filter.score("call 07700 900123 to win")
     assert pickle.loads(pickle.dumps(spam_filter)).score("call 07700 900123 to win") == score
-
-
-def test_one_string_is_not_taken_for_a_list():
-    with pytest.raises(TypeError):
-        KeywordFilter(SPAM, HAM, KEYWORDS).score_many("free")
 
 
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import keyword_filter as k; k.KeywordFilter.from_files().score('x')", "typer rich"),
+        ("import keyword_filter as k; k.KeywordFilter.starter().score('x')", "typer rich"),
         ("from keyword_filter.cli.app import run; run(['score', '--help'])", "numpy rich"),
     ],
 )

@@ -36,7 +36,8 @@ def pairs(records):
         ("a.csv", 'body,category\r"win, now",TRUE\rhello,false\r', {}),
         ("a.csv", "id;sms;label\n1;win, now;1\n2;hello;0\n", {}),
         ("a.csv", "sep=|\nlabel|text\nspam|win, now\nham|hello\n", {}),
-        ("a.csv", 'Export,\nMade,2024\n,\nlabel,text\n\nspam,"win, now"\n,\nham,hello\n\n', {}),
+        ("a.csv", 'Export,\nMade in 2024,\n,\nlabel,text\n\nspam,"win, now"\n,\nham,hello\n\n', {}),
+        ("a.csv", 'Made,2024,\nid,label,text\n1,spam,"win, now"\n2,ham,hello\n', {}),
         ("a.csv", "Our messages\n\nv1,v2,,\nspam,win, now,\nham,hello,,\n", {}),
         ("a.csv", 'label, text\nspam, "win, now"\nham, hello\n', {}),
         ("a.csv", 'text,spam\n"win, now",1\nhello,0\n', {}),
@@ -96,9 +97,9 @@ def test_one_column_keeps_its_commas():
         ("a.csv", 'label,text\nspam,"x\nham,y\n', "line 2: a quote"),
         ("a.csv", "text,label\nx,ham\nx, y,spam\n", "line 3: expected 2 cells and found 3"),
         ("a.jsonl", '{"text": "x", "label": 1}\n{', "line 2: this is not JSON"),
-        ("a.json", '[\n{"text": "x"}\n]', "one JSON document"),
-        ("a.jsonl", '{"text": ["x"], "label": 1}', "no plain text"),
-        pytest.param("a.jsonl", "[" * 100_000, "too deeply", id="nested"),
+        ("a.json", '{\n"text": "x"\n}', '"messages" array'),
+        ("a.jsonl", '{"text": {"x": 1}, "label": 1}', "no plain text"),
+        pytest.param("a.jsonl", '{"a":' + "[" * 100_000, "too deeply", id="nested"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(name, content, message):
@@ -134,4 +135,8 @@ def test_what_the_json_module_writes_reads_back(rows):
 def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypatch, limit):
     monkeypatch.setattr(text, *limit)
     records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels="ignored")
-    assert [record[1:3] for record in records] == [(1, "é\u2028a\x0cb"), (3, "; c"), (4, "d")]
+    assert [(record.line, record.message) for record in records] == [
+        (1, "é\u2028a\x0cb"),
+        (3, "; c"),
+        (4, "d"),
+    ]

@@ -1,21 +1,34 @@
-"""Finds the keywords that a list would be better without."""
+"""Finds the keywords and rules that a filter would be better without."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import regex
 
-from keyword_filter.analysis.cross_validation import Fold, HeldOutScores, Samples
-from keyword_filter.arrays import Ints
-from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern
+from keyword_filter.analysis.cross_validation import CrossValidation, Fold, HeldOutScores, Recipe
+from keyword_filter.arrays import Ints, Mask
+from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, distinct
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.scoring.model import SPAM
+from keyword_filter.matching.rules import Rules
+from keyword_filter.scoring.model import SPAM, Evidence, bayes_verdicts
 from keyword_filter.scoring.weights import shift_without
-from keyword_filter.settings import Settings
+from keyword_filter.settings import Progress, Settings
+from keyword_filter.workspace.store import Samples, Snapshot
 
-Problem = Literal["harmful", "duplicate", "malformed", "redundant", "unused"]
+# The gravest first. From "redundant" on, they are seldom worth acting on.
+Problem = Literal[
+    "blocks ham",
+    "allows spam",
+    "harmful",
+    "malformed",
+    "duplicate",
+    "redundant",
+    "unused",
+    "marginal",
+]
+PROBLEMS: tuple[Problem, ...] = get_args(Problem)
 
 _LIKE_REGEX = re.compile(
     r"\.[*+?].|.\.[*+]|\[.+-.+\]|\\[bwsDWS.]|\\d[+?]|\{\d*,\d*\}|\w\|\w|^\^\w|[^\W\d]\$$"
@@ -25,6 +38,7 @@ _HIDDEN = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\p{Cc}]--[\t\uf
 _ANY_LETTER = "ሀ"
 _EXAMPLES = 2
 _LEAST_SHARED_SAMPLES = 5
+_LEAST_HARM = 3  # One or two errors come and go by chance.
 
 
 class Finding(NamedTuple):
@@ -33,26 +47,39 @@ class Finding(NamedTuple):
     problem: Problem
     detail: str
     examples: tuple[str, ...] = ()
+    source: str = ""
+
+    @property
+    def is_minor(self) -> bool:
+        return PROBLEMS.index(self.problem) >= PROBLEMS.index("redundant")
 
 
-def audit(
-    listed: Sequence[Keyword],
-    matcher: Matcher,
-    samples: Samples,
-    validation: HeldOutScores,
-    settings: Settings,
-) -> list[Finding]:
-    """`listed` is the list with its duplicates, and the matcher holds it without them."""
-    containing = matcher.count(samples.messages).messages_by_keyword()
-    findings = [
-        *_harmful(matcher.keywords, containing, samples, validation),
-        *_miswritten(listed, settings),
-        *_redundant(matcher, containing, settings),
-    ]
-    for keyword, messages in zip(matcher.keywords, containing, strict=True):
-        if not len(messages):
-            findings.append(_finding(keyword, "unused", "in no sample, so it has no weight"))
-    return sorted(findings, key=lambda finding: finding.line)
+def audit(now: Snapshot, progress: Progress) -> list[Finding]:
+    """The gravest first."""
+    samples, listed = now.samples, now.keyword_list.listed
+    if not (now.rules.all and samples.records):
+        now.require_samples()
+    findings = list(_misplaced_rules(now.rules, samples))
+    if samples.has_both_classes():
+        validation, keywords = CrossValidation.of(now, progress), distinct(listed)
+        (held_out,) = validation.score(Recipe.of(now.keyword_list), also=keywords)
+        containing = held_out.found.messages_by_keyword()[: len(keywords)]
+        findings += _harmful(keywords, containing, held_out, samples)
+        findings += _miswritten(listed, now.settings)
+        findings += _redundant(keywords, containing, now.settings)
+        unused = (each for each, hit in zip(keywords, containing, strict=True) if not len(hit))
+        findings += (
+            _finding(each, "unused", "in no sample, so it has no weight") for each in unused
+        )
+    return sorted(findings, key=lambda each: (PROBLEMS.index(each.problem), each.line))
+
+
+def _misplaced_rules(rules: Rules, samples: Samples) -> Iterator[Finding]:
+    for rule, hit in zip(rules.all, rules.messages_hit(samples.messages), strict=True):
+        if wrong := [samples.messages[n] for n in hit if samples.records[n].label != rule.label]:
+            problem: Problem = "blocks ham" if rule.label == "spam" else "allows spam"
+            detail = f"hits {len(wrong):,} of the {problem.split()[1]} samples"
+            yield _finding(rule.keyword, problem, detail, wrong)
 
 
 def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Finding]:
@@ -60,15 +87,20 @@ def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Findi
     for keyword in listed:
         if (original := first.setdefault(keyword.pattern, keyword)) is not keyword:
             yield _finding(keyword, "duplicate", f"the same as {_cite(original)}")
-        if settings.match != "regex" and _LIKE_REGEX.search(keyword.written):
+        if (
+            settings.match != "regex"
+            and not keyword.suggested
+            and _LIKE_REGEX.search(keyword.written)
+        ):
             yield _finding(keyword, "malformed", "looks like a regex, but is matched literally")
         if hidden := _HIDDEN.search(keyword.written):
             yield _finding(keyword, "malformed", f"holds the invisible U+{ord(hidden[0]):04X}")
 
 
-def _redundant(matcher: Matcher, containing: list[Ints], settings: Settings) -> Iterator[Finding]:
-    keywords = matcher.keywords
-    covered = {} if settings.match == "regex" else _covered(matcher)
+def _redundant(
+    keywords: list[Keyword], containing: list[Ints], settings: Settings
+) -> Iterator[Finding]:
+    covered = {} if settings.match == "regex" else _covered(Matcher(keywords, settings))
     first_with: dict[bytes, int] = {}
     for index, (keyword, messages) in enumerate(zip(keywords, containing, strict=True)):
         if index in covered:
@@ -82,66 +114,82 @@ def _redundant(matcher: Matcher, containing: list[Ints], settings: Settings) -> 
 
 def _covered(matcher: Matcher) -> dict[int, Keyword]:
     """Keywords whose own text another keyword matches, as `win*` does `winner`."""
+    patterns = [keyword.pattern for keyword in matcher.keywords]
 
     def hits_with(digit: str) -> set[tuple[int, int]]:
-        counts = matcher.count(
+        found = matcher.count(
             [
                 _ANY_LETTER * open_start + text.replace(ANY_DIGIT, digit) + _ANY_LETTER * open_end
-                for _, (text, open_start, open_end), _, _ in matcher.keywords
+                for text, open_start, open_end, _ in patterns
             ]
         )
-        return set(zip(counts.message.tolist(), counts.keyword.tolist(), strict=True))
+        return set(zip(found.message.tolist(), found.keyword.tolist(), strict=True))
 
-    hits = sorted(hits_with("3") & hits_with("8"), reverse=True)
-    return {index: matcher.keywords[other] for index, other in hits if other != index}
+    return {
+        index: matcher.keywords[other]
+        for index, other in sorted(hits_with("3") & hits_with("8"), reverse=True)
+        if other != index and not (patterns[index].is_named or patterns[other].is_named)
+    }
 
 
 def _harmful(
-    keywords: Sequence[Keyword], containing: list[Ints], samples: Samples, validation: HeldOutScores
+    keywords: list[Keyword], containing: list[Ints], held_out: HeldOutScores, samples: Samples
 ) -> Iterator[Finding]:
-    """Keywords whose removal lowers the errors, overall and among the messages that they hit.
+    """Keywords whose removal lowers the errors, both among the messages that they hit and overall.
 
-    The second test keeps out the many that merely nudge a borderline message by being absent.
+    The first test keeps out the many that merely nudge a borderline message by being absent.
     """
-    saved = np.zeros((len(validation.keywords), 2), np.intp)
-    for trial in validation.trials:
-        for index, overall, where_hit in _errors_saved(trial, samples):
-            saved[index] += overall, where_hit
-    by_pattern = dict(zip((each.pattern for each in validation.keywords), saved, strict=True))
-    errors = validation.bayes.errors
-    for keyword, messages in zip(keywords, containing, strict=True):
-        fewer, fewer_where_hit = by_pattern.get(keyword.pattern, (0, 0))
-        if fewer > 0 and fewer_where_hit > 0:
+    judgement, is_spam, size = held_out.judgement, samples.is_spam, len(held_out.keywords)
+    errors = int(((judgement.bayes_verdict == SPAM) != is_spam).sum())
+    removals = [_Removal(fold, is_spam[fold.test]) for fold in held_out.folds]
+    saved_where_hit = sum((each.saved_where_hit() for each in removals), np.zeros(size))
+    for index in np.flatnonzero(saved_where_hit[: len(keywords)] > 0).tolist():
+        if (fewer := sum(each.saved_overall(index) for each in removals)) > 0:
             detail = f"without it, held-out errors fall from {errors:,} to {errors - fewer:,}"
-            ham = messages[~samples.is_spam[messages]]
-            most_like_spam = ham[np.argsort(-validation.judgement.log_odds[ham])[:_EXAMPLES]]
-            examples = tuple(samples.messages[index] for index in most_like_spam)
-            yield _finding(keyword, "harmful", detail)._replace(examples=examples)
+            ham = containing[index][~is_spam[containing[index]]]
+            worst = [samples.messages[n] for n in ham[np.argsort(-judgement.log_odds[ham])]]
+            problem: Problem = "harmful" if fewer >= _LEAST_HARM else "marginal"
+            yield _finding(keywords[index], problem, detail, worst)
 
 
-def _errors_saved(trial: Fold, samples: Samples) -> Iterator[tuple[int, int, int]]:
-    """For each keyword, how many fewer errors Bayes makes without it. No refit is needed."""
-    model, test, counts = trial
-    counts, is_spam = counts.of_keywords(model.matrix.seen), samples.is_spam[test]
-    judgement = model.judge(counts)
-    was_wrong = ((judgement.bayes_verdict == SPAM) != is_spam).astype(np.intp)
-    weighed = counts.hits if model.bayes.counts_repeats else np.ones_like(counts.hits)
-    all_hits = np.bincount(counts.message, weighed, len(is_spam))
-    shifts = shift_without(model.matrix, model.settings)
-    places = counts.places_by_keyword()
-    for index in np.flatnonzero(model.matrix.seen).tolist():
-        own_hits = np.zeros(len(is_spam))
-        own_hits[counts.message[places[index]]] = weighed[places[index]]
-        other_hits = all_hits - own_hits
-        log_odds = judgement.log_odds - model.bayes.absent[index]
-        log_odds += other_hits * shifts[index] - own_hits * model.bayes_step[index]
-        verdicts = model.bayes_scale.verdicts(log_odds, other_hits > 0)
-        saved = was_wrong - ((verdicts == SPAM) != is_spam)
-        yield index, int(saved.sum()), int(saved[own_hits > 0].sum())
+class _Removal:
+    """How many fewer errors Bayes makes in one fold without a keyword. No refit is needed."""
+
+    def __init__(self, fold: Fold, is_spam: Mask) -> None:
+        self._model, self._is_spam, model = fold.model, is_spam, fold.model
+        self._found = found = fold.found.of_keywords(model.matrix.seen)
+        self._evidence = model.evidence(found)
+        self._was_wrong = (model.judge(found).bayes_verdict == SPAM) != is_spam
+        self._times = found.hits if model.counts_repeats else np.ones_like(found.hits)
+        self._all_times = np.bincount(found.message, self._times, len(is_spam))
+        self._shifts = shift_without(model.likelihoods, model.settings) * model.matrix.seen
+
+    def saved_where_hit(self) -> Ints:
+        saved = self._saved(self._found.message, self._found.keyword, self._times)
+        return np.bincount(self._found.keyword, saved, self._found.keyword_count)
+
+    def saved_overall(self, keyword: int) -> int:
+        times, is_own = np.zeros(len(self._is_spam), np.intp), self._found.keyword == keyword
+        times[self._found.message[is_own]] = self._times[is_own]
+        return int(self._saved(np.arange(len(times)), keyword, times).sum())
+
+    def _saved(self, message: Ints, keyword: Ints | int, times: Ints) -> Ints:
+        """1, 0 or -1 for each message, which holds its keyword so many times."""
+        model, others = self._model, self._all_times[message] - times
+        present, absent, lengths, _ = Evidence._make(each[message] for each in self._evidence)
+        present = present - times * model.present[keyword] + others * self._shifts[keyword]
+        absent = absent - np.where(times, 0, model.absent[keyword])
+        log_odds = model.log_odds(Evidence(present, absent, lengths, others > 0))
+        says_spam = bayes_verdicts(log_odds, others > 0, model.settings.edges) == SPAM
+        is_wrong = says_spam != self._is_spam[message]
+        return np.asarray(self._was_wrong[message].astype(np.intp) - is_wrong)
 
 
-def _finding(keyword: Keyword, problem: Problem, detail: str) -> Finding:
-    return Finding(keyword.line, keyword.written, problem, detail)
+def _finding(
+    keyword: Keyword, problem: Problem, detail: str, examples: Sequence[str] = ()
+) -> Finding:
+    shown = tuple(examples[:_EXAMPLES])
+    return Finding(keyword.line, keyword.written, problem, detail, shown, keyword.source)
 
 
 def _cite(keyword: Keyword) -> str:

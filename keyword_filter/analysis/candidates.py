@@ -1,115 +1,151 @@
 """The keywords worth trying. Labels play no part in drawing them up."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import pairwise
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count, product
 
-from keyword_filter.analysis.cross_validation import Progress
-from keyword_filter.errors import FilterError
-from keyword_filter.matching.folding import WORD
-from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, parse_given, tokens
-from keyword_filter.settings import Settings
+import numpy as np
+import regex
+
+from keyword_filter.arrays import Ints, run_edges
+from keyword_filter.matching.folding import UNSPACED, WORD, WORD_CHARACTER, fold
+from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, in_word
+from keyword_filter.matching.named import NAMED
+from keyword_filter.settings import Progress
+
+# A candidate's appeal scales its gain, so that it must clearly beat any that reads better.
+WHOLE, WORD_END, INNER_PART, UNREADABLE = 1.0, 0.8, 0.6, 0.55
+
+_Part = tuple[str, bool, bool]  # the first fields of a Pattern, which is slower to make
 
 _LONGEST = 40
+_DIGIT = re.compile("[0-9]")
+_MARK = regex.compile(r"\p{M}")
 _DIGITS = str.maketrans("0123456789", ANY_DIGIT * 10)
-
-
-class Candidate(NamedTuple):
-    keyword: Keyword
-    # Scales its gain, so that a fragment must clearly beat a word that people would recognise.
-    appeal: float
+# A token keeps the space before it, if it has one.
+_TOKEN = regex.compile(rf"(?V1) ?(?:{WORD_CHARACTER}+|{UNSPACED}\p{{M}}*|[^ ])")
+_READABLE = regex.compile(
+    r"""(?x) [\w']+ (?:[ -][\w']+)*                      # words
+    | [^.,]                                              # one symbol that is easy to see
+    | \p{Sc}? \w*\d\w* (?:[-.,:/]\w+)* %?                # a number
+    | www\. | https?://(?:www\.?)? | (?:https?://)? [\w-]* (?:\.\p{L}{2,})+ (?:/\w*)?  # a link"""
+)
 
 
 def candidates(
-    messages: Sequence[str], settings: Settings, least: int, progress: Progress
-) -> list[Candidate]:
-    """Patterns that may be in `least` messages or more, the most readable first."""
-    words: Counter[str] = Counter()
-    phrases: Counter[str] = Counter()
+    messages: Sequence[str], case_sensitive: bool, least: int, progress: Progress
+) -> dict[Pattern, float]:
+    """Patterns that may be in `least` messages or more, with their appeal; the clearest first."""
     different = list(dict.fromkeys(messages))
-    for done, message in enumerate(tokens(different, settings.case_sensitive)):
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    numbered, with_digits = [], Counter[str]()
+    for done, message in enumerate(different):
         progress("Reading the samples", done / len(different))
-        words.update({token.lstrip() for token in message})
-        phrases.update({phrase.lstrip() for phrase in _phrases(message)})
-    spelled = {word: count for word, count in words.items() if WORD.match(word)}
-    with_digits = {
-        text: count for text, count in (words | phrases).items() if re.search("[0-9]", text)
-    }
+        text = fold(message.replace("\n", " "), case_sensitive)
+        numbered.append(np.fromiter(map(numbers.__getitem__, _TOKEN.findall(text)), np.intp))
+        with_digits.update(filter(_DIGIT.search, set(text.split())))
+    counts = _phrase_counts(numbered, list(numbers), least)
+    words = {text: number for text, number in counts.items() if WORD.fullmatch(text)}
 
-    kinds: list[tuple[float, Iterable[Pattern]]] = [
-        (1.0, (Pattern(word) for word, count in words.items() if count >= least)),
-        (1.0, (Pattern(phrase) for phrase, count in phrases.items() if count >= least)),
-        (1.0, _shared(with_digits, _shapes, least)),
-        (0.7, _shared(spelled, _prefixes, least)),
-        (0.7, _shared(spelled, _suffixes, least)),
-        (0.5, _shared(spelled, _inner_parts, least)),
-    ]
-    found = []
-    for done, (appeal, patterns) in enumerate(kinds):
-        progress("Drawing up candidates", done / len(kinds))
-        for pattern in sorted(filter(_is_legible, patterns), key=_clearest_first):
-            # What is scored is the keyword as it will be read back from the file.
-            with suppress(FilterError):
-                found.append(Candidate(parse_given(pattern.spell(), settings), appeal))
-    return found
+    patterns = [Pattern(text) for text, number in counts.items() if number >= least]
+    patterns += _shared(with_digits, _shapes, least)
+    patterns += _shared(words, _fragments, least)
+    appeal = {Pattern(name, is_named=True): WHOLE for name in NAMED}
+    for pattern in sorted(patterns, key=_clearest_first):
+        if _reads_back(pattern, case_sensitive):
+            appeal[pattern] = _appeal(pattern)
+    return appeal
 
 
-def _phrases(message: list[str]) -> Iterator[str]:
-    """Two or three tokens; up to five with no space between, as in a link or in Chinese."""
-    pairs = list(map("".join, pairwise(message)))
-    yield from pairs
-    phrases = pairs
-    for length in 3, 4, 5:
-        phrases = list(map(str.__add__, phrases, message[length - 1 :]))
-        yield from phrases if length == 3 else (text for text in phrases if " " not in text[1:])
+def _phrase_counts(numbered: list[Ints], tokens: list[str], least: int) -> dict[str, int]:
+    """In how many messages each token is, and each phrase that is in at least `least`.
+
+    A phrase has two or three tokens; up to five with no space between, as in a link or in Chinese.
+    """
+    sequence = np.concatenate(numbered)
+    message = np.arange(len(numbered)).repeat(list(map(len, numbered)))
+    texts = sorted({token.lstrip() for token in tokens})
+    place_of = {text: place for place, text in enumerate(texts)}
+    # For each start, the phrase so far, as a place in `texts`.
+    phrase = np.array([place_of[token.lstrip()] for token in tokens], np.intp)[sequence]
+    starts, counts = np.arange(len(sequence)), dict[str, int]()
+    for size in range(1, 6):
+        pairs = np.sort(phrase * len(numbered) + message[starts])
+        support = np.bincount(pairs[run_edges(pairs)[:-1]] // len(numbered), minlength=len(texts))
+        counts |= {
+            text: number
+            for text, number in zip(texts, support.tolist(), strict=True)
+            if size == 1 or (number >= least and (size <= 3 or " " not in text))
+        }
+        may_grow = np.array([size < 3 or " " not in text for text in texts], bool)
+        goes_on = np.append(message, [-1] * size)[starts + size] == message[starts]
+        grows = (may_grow & (support >= least))[phrase] & goes_on
+        longer = phrase[grows] * len(tokens) + sequence[starts[grows] + size]
+        kinds, phrase, times = np.unique(longer, return_inverse=True, return_counts=True)
+        # Most phrases are rare, and need never be spelled out.
+        is_common = times >= least
+        starts = starts[grows][is_common[phrase]]
+        phrase = (is_common.cumsum() - 1)[phrase[is_common[phrase]]]
+        halves = (divmod(kind, len(tokens)) for kind in kinds[is_common].tolist())
+        texts = [texts[first] + tokens[last] for first, last in halves]
+    return counts
 
 
 def _shared(
-    counts: dict[str, int], parts_of: Callable[[str], set[Pattern]], least: int
+    counts: dict[str, int], parts_of: Callable[[str], set[_Part]], least: int
 ) -> Iterator[Pattern]:
     """The parts that several different texts have. A part of just one adds nothing to it."""
-    texts: Counter[Pattern] = Counter()
-    total: Counter[Pattern] = Counter()
-    for text, count in counts.items():
-        if len(text) <= _LONGEST:
-            for part in parts_of(text):
-                texts[part] += 1
-                total[part] += count
-    yield from (part for part in texts if texts[part] > 1 and total[part] >= least)
+    parts = {text: parts_of(text) for text in counts if len(text) <= _LONGEST}
+    texts = Counter(chain.from_iterable(parts.values()))
+    repeated = ([*each] * min(counts[text], least) for text, each in parts.items())
+    total = Counter(chain.from_iterable(repeated))
+    return (Pattern(*part) for part in texts if texts[part] > 1 and total[part] >= least)
 
 
-def _shapes(text: str) -> set[Pattern]:
+def _shapes(text: str) -> set[_Part]:
     r"""`£150p` gives `£\d{3}p`, `£\d*`, `*\dp*`, and `*\d*` up to `*\d{3}*`."""
     shape = text.translate(_DIGITS)
     longest_run = max(map(len, re.findall(f"{ANY_DIGIT}+", shape)))
     runs = [ANY_DIGIT * length for length in range(1, min(longest_run, 12) + 1)]
-    edges = re.findall(f"(?=([^ {ANY_DIGIT}]{ANY_DIGIT}|{ANY_DIGIT}[^ {ANY_DIGIT}]))", shape)
-    return {Pattern(shape), *(Pattern(part, True, True) for part in runs + edges)}
+    edges = re.findall(f"(?=([^{ANY_DIGIT}]{ANY_DIGIT}|{ANY_DIGIT}[^{ANY_DIGIT}]))", shape)
+    # A wildcard is of use only beside a word character.
+    parts = {(part, in_word(part[0]), in_word(part[-1])) for part in runs + edges}
+    tokens = _TOKEN.findall(text)
+    for start, size in product(range(len(tokens)), (1, 2, 3, 5)):
+        if _DIGIT.search(piece := "".join(tokens[start : start + size])):
+            parts.add((piece.translate(_DIGITS), False, False))
+    return parts
 
 
-def _prefixes(word: str) -> set[Pattern]:
-    return {Pattern(word[:length], False, True) for length in range(3, min(len(word), 6) + 1)}
+def _fragments(word: str) -> set[_Part]:
+    return {
+        *((word[:size], False, True) for size in (3, 4, 5, 6) if size <= len(word)),
+        *((word[-size:], True, False) for size in (3, 4, 5) if size <= len(word)),
+        *((word[start : start + 4], True, True) for start in range(len(word) - 3)),
+    }
 
 
-def _suffixes(word: str) -> set[Pattern]:
-    return {Pattern(word[-length:], True, False) for length in range(3, min(len(word), 5) + 1)}
+def _appeal(pattern: Pattern) -> float:
+    if not _READABLE.fullmatch(pattern.text.replace(ANY_DIGIT, "0")):
+        return UNREADABLE
+    if ANY_DIGIT in pattern.text or not (pattern.open_start or pattern.open_end):
+        return WHOLE
+    if len(pattern.text) < 4 or re.search(r"[\d_]", pattern.text):
+        return UNREADABLE
+    return INNER_PART if pattern.open_start and pattern.open_end else WORD_END
 
 
-def _inner_parts(word: str) -> set[Pattern]:
-    return {Pattern(word[start : start + 3], True, True) for start in range(len(word) - 2)}
-
-
-def _is_legible(pattern: Pattern) -> bool:
+def _reads_back(pattern: Pattern, case_sensitive: bool) -> bool:
+    """Whether, written to the list, it would be legible and mean the same."""
     text = pattern.text.replace(ANY_DIGIT, "0")
-    starts_with_mark = unicodedata.category(text[0]).startswith("M")
-    return len(text) <= _LONGEST and text.isprintable() and not starts_with_mark
+    if len(text) > _LONGEST or not text.isprintable() or "\ufffd" in text:
+        return False
+    return text.isascii() or (fold(text, case_sensitive) == text and not _MARK.match(text))
 
 
-def _clearest_first(pattern: Pattern) -> tuple[bool, int, Pattern]:
-    """Of patterns in the same messages: the shortest whole one, or else the longest fragment."""
-    is_fragment = pattern.open_start or pattern.open_end
-    return is_fragment, -len(pattern.text) if is_fragment else len(pattern.text), pattern
+def _clearest_first(pattern: Pattern) -> tuple[bool, bool, int, Pattern]:
+    """Of patterns in the same messages: `.com`, the shortest whole one, the longest fragment."""
+    is_fragment, size = pattern.open_start or pattern.open_end, len(pattern.text)
+    is_domain = pattern.text[0] == "." and pattern.text[1:].isalpha()
+    return not is_domain, is_fragment, -size if is_fragment else size, pattern

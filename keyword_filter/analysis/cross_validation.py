@@ -1,151 +1,195 @@
-"""Scores each sample by a model that has not seen it."""
+"""Scores each sample by a model that has not seen it.
 
-import math
+Suggested keywords have seen every sample, so each fold chooses its own in their place. That is
+slow, and the choices are therefore kept in a cache.
+"""
+
+import hashlib
+import json
+import os
+import tempfile
+import unicodedata
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
-from keyword_filter.arrays import Floats, Ints, Mask
-from keyword_filter.matching.keywords import Keyword, distinct
+from keyword_filter.analysis.suggest import Chooser
+from keyword_filter.arrays import Mask
+from keyword_filter.matching.keywords import Keyword, KeywordList, Pattern, distinct
 from keyword_filter.matching.matcher import Matcher, MessageHits
-from keyword_filter.records import Record
-from keyword_filter.scoring.model import SPAM, UNSURE, Judgement, Model
-from keyword_filter.settings import Settings, require
+from keyword_filter.scoring.model import UNSURE, Judgement, Model
+from keyword_filter.settings import Progress, Settings, no_progress, require
+from keyword_filter.workspace.store import Samples, Snapshot
 
-# Told what is being done, and what share of it is finished.
-Progress = Callable[[str, float], None]
+DEFAULT_FOLDS = 5
+_MOST_CACHE_FILES = 100
 
-
-def no_progress(step: str, done: float) -> None:
-    pass
+Choices = tuple[int, list[list[Pattern]]]  # how many keywords were asked for, and each fold's
 
 
-class Split(NamedTuple):
-    train: Mask
-    test: Mask
+class Recipe(NamedTuple):
+    """How a list was made, so that each fold can make its own likewise."""
 
+    written: list[Keyword]
+    given: Sequence[Keyword] = ()  # the written keywords that `suggest` took into account
+    suggestions: int = 0
+    rejected: Sequence[Keyword] = ()
 
-class Samples:
-    def __init__(self, samples: Iterable[Record]) -> None:
-        self.all = list(samples)
-        self.messages = [sample.message for sample in self.all]
-        self.is_spam = np.array([sample.label == "spam" for sample in self.all], bool)
-
-    def has_both_classes(self, chosen: Mask | slice = slice(None)) -> bool:
-        return bool(self.is_spam[chosen].any() and not self.is_spam[chosen].all())
-
-    def folds(self, count: int) -> list[Split]:
-        """A message's fold follows from its text, so copies of it never train and test."""
-        require(2 <= count <= 100, "--folds", count, "from 2 to 100")
-        texts = (message.casefold().encode(errors="replace") for message in self.messages)
-        fold = np.array([zlib.crc32(text) % count for text in texts])
-        return [Split(fold != number, fold == number) for number in sorted(set(fold.tolist()))]
-
-    def with_test_set(self, test: Sequence[Record]) -> tuple["Samples", list[Split]]:
-        is_test = np.arange(len(self.all) + len(test)) >= len(self.all)
-        return Samples([*self.all, *test]), [Split(~is_test, is_test)]
-
-
-class Metrics(NamedTuple):
-    errors: int
-    false_alarms: int
-    missed_spam: int
-    unsure: int
-    accuracy: float
-    precision: float
-    recall: float
-    f1: float
-    mcc: float
-    roc_auc: float | None
-
-
-def measure(is_spam: Mask, verdicts: Ints, scores: Floats) -> Metrics:
-    cells = np.bincount(2 * is_spam + (verdicts == SPAM), minlength=4).tolist()
-    passed, false_alarms, missed, caught = cells
-    flagged, spam, ham = caught + false_alarms, caught + missed, passed + false_alarms
-    spread = math.sqrt(flagged * (passed + missed) * spam * ham)
-    return Metrics(
-        errors=false_alarms + missed,
-        false_alarms=false_alarms,
-        missed_spam=missed,
-        unsure=int((verdicts == UNSURE).sum()),
-        accuracy=_ratio(caught + passed, spam + ham),
-        precision=_ratio(caught, flagged),
-        recall=_ratio(caught, spam),
-        f1=_ratio(2 * caught, flagged + spam),
-        mcc=_ratio(caught * passed - false_alarms * missed, spread),
-        roc_auc=_roc_auc(scores[is_spam], scores[~is_spam]) if spam and ham else None,
-    )
-
-
-def _roc_auc(spam: Floats, ham: Floats) -> float:
-    """The chance that a spam message outscores a ham message; a tie counts half."""
-    ham = np.sort(ham)
-    beaten = ham.searchsorted(spam, "left") + ham.searchsorted(spam, "right")
-    return float(beaten.mean() / 2 / len(ham))
-
-
-def _ratio(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
+    @classmethod
+    def of(cls, parsed: KeywordList) -> "Recipe":
+        keywords = distinct(parsed.listed)
+        written = [keyword for keyword in keywords if not keyword.suggested]
+        chosen = distinct([*(each for each in keywords if each.suggested), *parsed.rejected])
+        # `suggest` appends, so whatever stands below its last line came later.
+        last_line = max((keyword.line for keyword in chosen), default=0)
+        given = [keyword for keyword in written if keyword.line < last_line]
+        has_suggestions = len(written) < len(keywords)
+        return cls(written, given, len(chosen) if has_suggestions else 0, parsed.rejected)
 
 
 class Fold(NamedTuple):
     model: Model
     test: Mask
-    counts: MessageHits  # of the test messages
+    found: MessageHits  # in the test messages
 
 
-class HeldOutScores:
-    """Each split is tried with its own keyword list."""
+class HeldOutScores(NamedTuple):
+    """`found` is for all samples and `keywords`. Samples that are not `tested` stay unsure."""
 
-    def __init__(
-        self,
-        samples: Samples,
-        splits: Sequence[Split],
-        lists: Sequence[Sequence[Keyword]],
-        settings: Settings,
-        source: str = "",
-    ) -> None:
-        self.keywords = distinct(chain.from_iterable(lists))
-        self.trials = list(self._try(samples, splits, lists, settings, source))
+    keywords: list[Keyword]
+    found: MessageHits
+    folds: list[Fold]
+    judgement: Judgement
+    tested: Mask
 
-        # Where training lacked a class there is no model, and the verdict stays unsure.
-        size = len(samples.all)
-        unsure, no_hit = np.full(size, UNSURE), np.zeros(size, bool)
-        columns = Judgement(np.zeros(size), unsure, np.zeros(size), unsure.copy(), no_hit)
-        for model, test, counts in self.trials:
-            for column, values in zip(columns, model.judge(counts), strict=True):
-                column[test] = values
-        self.tested = np.logical_or.reduce([split.test for split in splits])
-        self.judgement = Judgement._make(column[self.tested] for column in columns)
-        self.is_spam = samples.is_spam[self.tested]
 
-    @property
-    def heuristic(self) -> Metrics:
-        return measure(self.is_spam, self.judgement.heuristic_verdict, self.judgement.heuristic)
+class CrossValidation:
+    """Each of `tests` is a set of samples, to be judged by a model of all the others."""
 
-    @property
-    def bayes(self) -> Metrics:
-        return measure(self.is_spam, self.judgement.bayes_verdict, self.judgement.log_odds)
+    def __init__(self, samples: Samples, tests: list[Mask], settings: Settings) -> None:
+        self.samples, self.settings = samples, settings
+        self._tested = np.logical_or.reduce([np.zeros(len(samples.records), bool), *tests])
+        # Where training would lack a class, there can be no model.
+        self._tests = [test for test in tests if samples.has_both_classes(~test)]
+        self._progress: Progress = no_progress
+        self._remembered: dict[str, Choices] = {}
+        self._on_disk = False
 
-    def _try(
-        self,
-        samples: Samples,
-        splits: Sequence[Split],
-        lists: Sequence[Sequence[Keyword]],
-        settings: Settings,
-        source: str,
-    ) -> Iterator[Fold]:
-        # The samples are matched once. A keyword outside a split's list then loses its hits,
-        # which leaves it out of that split's model.
-        every_hit = Matcher(self.keywords, settings, source).count(samples.messages)
-        for (train, test), keywords in zip(splits, lists, strict=True):
-            if samples.has_both_classes(train):
-                listed = {keyword.pattern for keyword in keywords}
-                kept = np.array([keyword.pattern in listed for keyword in self.keywords], bool)
-                counts = every_hit.of_keywords(kept)
-                model = Model(counts.of_messages(train), samples.is_spam[train], settings)
-                yield Fold(model, test, counts.of_messages(test))
+    @classmethod
+    def of(cls, now: Snapshot, progress: Progress, folds: int = DEFAULT_FOLDS) -> "CrossValidation":
+        """A message's fold follows from its text, so copies of it never both train and test."""
+        require(2 <= folds <= 100, "--folds", folds, "from 2 to 100")
+        texts = (message.casefold().encode(errors="replace") for message in now.samples.messages)
+        fold = np.array([zlib.crc32(text) % folds for text in texts])
+        result = cls(
+            now.samples, [fold == each for each in sorted(set(fold.tolist()))], now.settings
+        )
+        result._progress, result._remembered = progress, now.remembered
+        result._on_disk = now.workspace.folder is not None
+        return result
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        return Chooser(self.samples.messages, self.samples.is_spam, self.settings, self._progress)
+
+    def score(self, *recipes: Recipe, also: Sequence[Keyword] = ()) -> list[HeldOutScores]:
+        """The samples are matched once, for all the recipes and for `also`, which come first."""
+        chosen = [self._suggestions(recipe) for recipe in recipes]
+        lists = [recipe.written for recipe in recipes] + [
+            each for folds in chosen for each in folds
+        ]
+        keywords = distinct([*also, *(keyword for each in lists for keyword in each)])
+        found = Matcher(keywords, self.settings).count(self.samples.messages)
+        places = {keyword.pattern: place for place, keyword in enumerate(keywords)}
+        results = []
+        for recipe, suggested in zip(recipes, chosen, strict=True):
+            written = [places[keyword.pattern] for keyword in recipe.written]
+            folds, judgement = [], Judgement.blank(len(self._tested), 0.0, UNSURE)
+            for test, own in zip(self._tests, suggested, strict=True):
+                # A keyword that loses its hits is left out of the model.
+                is_listed = np.zeros(len(keywords), bool)
+                is_listed[written + [places[keyword.pattern] for keyword in own]] = True
+                listed = found if is_listed.all() else found.of_keywords(is_listed)
+                trained, tested = (
+                    listed.of_messages(np.flatnonzero(each)) for each in (~test, test)
+                )
+                model = Model(trained, self.samples.is_spam[~test], self.settings)
+                folds.append(Fold(model, test, tested))
+                for column, values in zip(judgement, model.judge(tested), strict=True):
+                    column[test] = values
+            results.append(HeldOutScores(keywords, found, folds, judgement, self._tested))
+        return results
+
+    def _suggestions(self, recipe: Recipe) -> list[list[Keyword]]:
+        if not recipe.suggestions:
+            return [[] for _ in self._tests]
+        settings, given = self.settings, [keyword.pattern for keyword in recipe.given]
+        options = settings.match, settings.case_sensitive, float(settings.alpha), settings.prior
+        key = _digest(self._samples_digest, repr([options, sorted(given)]), _code_digest())
+        count, choices = self._remembered.get(key) or (_load(key) if self._on_disk else (0, []))
+        # Keywords are chosen one by one, so a longer choice starts with every shorter one.
+        if count < recipe.suggestions:
+            count, trains = recipe.suggestions, [~test for test in self._tests]
+            choices = self.chooser.choose(trains, sorted(given), count)
+            if self._on_disk:
+                _store(key, (count, choices))
+        self._remembered.clear()
+        self._remembered[key] = count, choices
+        rejected = {keyword.pattern for keyword in recipe.rejected}
+        return [
+            [Keyword("", each) for each in choice[: recipe.suggestions] if each not in rejected]
+            for choice in choices
+        ]
+
+    @cached_property
+    def _samples_digest(self) -> str:
+        sizes = np.array([len(message) for message in self.samples.messages])
+        arrays = (each.tobytes().hex() for each in (sizes, self.samples.is_spam, *self._tests))
+        return _digest(*arrays, "".join(self.samples.messages))
+
+
+def _load(key: str) -> Choices:
+    """Any failure is only a miss."""
+    with suppress(OSError, ValueError, RuntimeError):
+        checksum, content = (_cache_folder() / key).read_text("ascii").split("\n")
+        if checksum == _digest(key, content):
+            count, choices = json.loads(content)
+            return count, [[Pattern(*each) for each in choice] for choice in choices]
+    return 0, []
+
+
+def _store(key: str, choices: Choices) -> None:
+    content = json.dumps(choices)
+    with suppress(OSError, RuntimeError):
+        # Keywords are pieces of messages, so only their owner may read them.
+        (folder := _cache_folder()).mkdir(0o700, parents=True, exist_ok=True)
+        handle, temporary = tempfile.mkstemp(dir=folder)
+        with open(handle, "w", encoding="ascii", newline="") as file:
+            file.write(f"{_digest(key, content)}\n{content}")
+        os.replace(temporary, folder / key)
+        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_CACHE_FILES]:
+            old.unlink()
+
+
+def _cache_folder() -> Path:
+    import platformdirs  # Only a list with suggestions needs it.
+
+    return platformdirs.user_cache_path("keyword-filter")
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256("\n".join(texts).encode(errors="surrogatepass")).hexdigest()
+
+
+@cache
+def _code_digest() -> str:
+    """Other code, or another version of Unicode, may choose otherwise."""
+    paths = sorted(Path(__file__).parent.parent.glob("*/*.py"))
+    versions = unicodedata.unidata_version, regex.__version__, np.__version__
+    return _digest(*versions, *(path.read_text("utf-8") for path in paths))

@@ -1,72 +1,69 @@
 """Chooses keywords jointly: each is the one that most helps the list so far.
 
-"Helps" means that it lowers the log loss of Bernoulli naive Bayes on the training messages.
-Ranking keywords one by one does far worse, because the best all catch the same spam.
+"Helps" means that it lowers the log loss of naive Bayes on the training messages. Ranking
+keywords one by one does far worse, because the best all catch the same spam.
 Three things keep the choice from fitting noise:
 
 - A message is scored with its own counts left out, so a keyword cannot vouch for its source.
 - Log odds are divided by a temperature. Bayes is far too sure of itself, and would otherwise
-  soon see nothing left to improve. Long messages pile up more noise, and run hotter.
-- A weight counts for less when it points the right way and for more when it misleads, so that
-  no verdict comes to rest on one keyword.
+  soon see nothing left to improve. A long message has more chance hits, so its temperature is
+  higher: TEMPERATURE × (length / median length) ^ LENGTH_EXPONENT.
+- A weight w counts as w - DISTRUST × w² where it points the right way, and as w + DISTRUST × w²
+  where it misleads, so that no verdict comes to rest on one keyword.
+
+Samples of mail hold few short good messages, so the loss also covers some made-up ham: the
+opening of each long good message, and one empty message.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.analysis.candidates import candidates
-from keyword_filter.analysis.cross_validation import Progress, Samples
+from keyword_filter.analysis.candidates import UNREADABLE, candidates
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.keywords import Keyword
-from keyword_filter.matching.matcher import Matcher, in_batches
-from keyword_filter.scoring.weights import (
-    ClassCounts,
-    CountMatrix,
-    bernoulli,
-    logit,
-    prior_log_odds,
-)
-from keyword_filter.settings import Settings
+from keyword_filter.matching.encoding import in_batches
+from keyword_filter.matching.keywords import Keyword, Pattern
+from keyword_filter.matching.matcher import Matcher
+from keyword_filter.scoring.weights import CountMatrix, bernoulli, prior_log_odds, towards_spam
+from keyword_filter.settings import Progress, Settings
+
+TEMPERATURE = 2.5
+LENGTH_EXPONENT = 0.3
+DISTRUST = 0.07
+# A keyword's gain is divided by 1 + CROWDING × Σ overlap⁴, over the keywords already listed.
+CROWDING = 3.0
+MOST_OVERLAP = 0.9
+LEAST_GAIN = 0.05
+# One pass over all candidates yields a shortlist, which is rescored after every pick.
+SHORTLIST = 300
+PICKS_PER_PASS = 50
+MOST_UNREADABLE = 0.08  # as a share of the list
+OPENING_LENGTH = 80
+_LONG_HAM = 2 * OPENING_LENGTH
+OPENING_IMPORTANCE = 0.07  # beside a sample's
+EMPTY_IMPORTANCE = 0.01  # beside that of all the ham
 
 # Sums run over this many keywords at a time, which keeps their scratch space small.
-_KEYWORDS_AT_ONCE = 1024
+_KEYWORDS_AT_ONCE = 4096
 
 
-@dataclass
-class Presence:
-    """Keyword k's ham messages lie between edges 2k and 2k + 1, and its spam up to 2k + 2."""
+class Presence(NamedTuple):
+    """Which messages contain which keyword.
+
+    Keyword k's ham messages lie between edges 2k and 2k + 1, and its spam up to 2k + 2.
+    """
 
     messages: NDArray[np.int32]
     edges: Ints
-
-    @classmethod
-    def of(cls, samples: Samples, matcher: Matcher, progress: Progress) -> "Presence":
-        parts, done = [], 0
-        for batch in in_batches(samples.messages):
-            counts = matcher.count_batch(batch)
-            message = counts.message + done
-            parts.append((2 * counts.keyword + samples.is_spam[message]) << 32 | message)
-            done += len(batch)
-            progress("Counting candidates", done / len(samples.messages))
-        # Each part is freed once copied, so that two copies never exist.
-        pairs, end = np.empty(sum(map(len, parts)), np.int64), 0
-        while parts:
-            start, end = end, end + len(parts[-1])
-            pairs[start:end] = parts.pop()
-        pairs.sort()
-        edges = pairs.searchsorted(np.arange(2 * len(matcher.keywords) + 1) << 32)
-        return cls(pairs.astype(np.int32), edges)
 
     def ham_and_spam(self, keyword: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         start, middle, end = self.edges[2 * keyword : 2 * keyword + 3]
         return self.messages[start:middle], self.messages[middle:end]
 
-    def of_keywords(self, keywords: Ints) -> "Presence":
+    def of_keywords(self, keywords: Sequence[int]) -> "Presence":
         lists = [messages for keyword in keywords for messages in self.ham_and_spam(keyword)]
         return Presence(np.concatenate(lists), np.cumsum([0, *map(len, lists)]))
 
@@ -81,143 +78,186 @@ class Presence:
         return sums.reshape(-1, 2).T
 
 
-TEMPERATURE = 2.5
-LENGTH_EXPONENT = 0.3
-DISTRUST = 0.07
-# A keyword's gain is divided by 1 + CROWDING × Σ overlap⁴, over the keywords already listed.
-CROWDING = 3.0
-MOST_OVERLAP = 0.9
-LEAST_GAIN = 0.05
-# One pass over all candidates yields a shortlist, which is rescored after every pick.
-SHORTLIST = 200
-PICKS_PER_PASS = 25
+class Chooser:
+    """Counts all candidates once, and then chooses among them for any set of training samples."""
 
-
-class GreedySelection:
     def __init__(
-        self, presence: Presence, is_spam: Mask, train: Mask, lengths: Ints, settings: Settings
-    ) -> None:
-        self._presence, self._is_spam, self._train = presence, is_spam, train
-        in_ham, in_spam = presence.sums(train.astype(np.intp))
-        self._support = in_ham + in_spam
-        spam = ClassCounts(int((train & is_spam).sum()), in_spam, in_spam)
-        ham = ClassCounts(int((train & ~is_spam).sum()), in_ham, in_ham)
-        prior = prior_log_odds(CountMatrix(spam, ham), settings)
-        _, self._absent = bernoulli(CountMatrix(spam, ham), settings.alpha)
+        self, messages: Sequence[str], is_spam: Mask, settings: Settings, progress: Progress
+    ):
+        if settings.match != "word":
+            raise FilterError("suggested keywords are in word syntax; leave out --match")
+        long_ham = [n for n in np.flatnonzero(~is_spam).tolist() if len(messages[n]) > _LONG_HAM]
+        self._messages = [*messages, *(messages[n][:OPENING_LENGTH] for n in long_ham), ""]
+        self._is_spam = np.pad(is_spam, (0, len(long_ham) + 1))
+        self._long_ham, self._settings, self._progress = long_ham, settings, progress
+        self._is_distinct = np.zeros(len(self._messages), bool)
+        self._is_distinct[list({text: n for n, text in enumerate(messages)}.values())] = True
+        # How many different messages must contain a candidate.
+        size = max(len(messages) // 2000, sum(map(len, messages)) // 600_000)
+        self._least = 2 if len(messages) < 200 else max(3, size)
+        self._pool = candidates(messages, settings.case_sensitive, self._least, progress)
+        self._presence = self._count(list(self._pool))
 
-        # What a hit adds to a ham message (row 0), and to a spam message (row 1).
-        without_own = CountMatrix(spam, _one_fewer(ham)), CountMatrix(_one_fewer(spam), ham)
-        steps = np.array([bernoulli(matrix, settings.alpha)[0] for matrix in without_own])
-        steps -= self._absent
-        self._steps = steps + [[DISTRUST], [-DISTRUST]] * steps**2
+    def choose(
+        self,
+        trains: Sequence[Mask],
+        given: Sequence[Pattern],
+        count: int,
+        unwanted: Sequence[Pattern] = (),
+    ) -> list[list[Pattern]]:
+        """For each training set, up to `count` keywords to follow the given ones."""
+        patterns, listed = list(self._pool), self._count([*given, *unwanted])
+        lengths, choices = np.array(list(map(len, self._messages))), []
+        for done, train in enumerate(trains):
+            self._progress("Choosing keywords", done / len(trains))
+            growing = _GrowingList(
+                self._is_spam, train, train[self._long_ham], lengths, self._settings
+            )
+            others = growing.weigh(listed)
+            for number in range(len(given) + len(unwanted)):
+                growing.add(others, number, is_counted=number < len(given))
+            # The pool was drawn from all samples. This leaves what training alone would have drawn.
+            support = self._presence.sums((growing.train & self._is_distinct).astype(np.int32))
+            appeal = np.fromiter(self._pool.values(), float) * (support.sum(axis=0) >= self._least)
+            chosen = growing.extend(growing.weigh(self._presence), appeal, count)
+            choices.append([patterns[number] for number in chosen])
+        return choices
 
-        self._log_odds = np.full(len(train), prior - logit(settings.threshold))
-        self._temperature = TEMPERATURE * (lengths / np.median(lengths[train])) ** LENGTH_EXPONENT
-        self._listed: list[int] = []
-        self._listed_bits = np.empty((0, (len(train) + 63) // 64), np.uint64)
+    def _count(self, patterns: Sequence[Pattern]) -> Presence:
+        matcher = Matcher([Keyword("", pattern) for pattern in patterns], self._settings)
+        parts, done = [], 0
+        for batch in in_batches(self._messages) if patterns else ():
+            found = matcher.count_batch(batch)
+            message = found.message + done
+            parts.append((2 * found.keyword + self._is_spam[message]) << 32 | message)
+            done += len(found.lengths)
+            self._progress("Counting candidates", done / len(self._messages))
+        # Each part is freed once copied, so that two copies never exist.
+        pairs, end = np.empty(sum(map(len, parts)), np.int64), 0
+        while parts:
+            start, end = end, end + len(parts[-1])
+            pairs[start:end] = parts.pop()
+        pairs.sort()
+        edges = pairs.searchsorted(np.arange(2 * len(patterns) + 1) << 32)
+        return Presence(pairs.astype(np.int32), edges)
 
-    def choose(self, given: Sequence[int], appeal: Floats, count: int) -> list[int]:
-        """Up to `count` keywords to follow the given ones. Those with no appeal are passed over."""
-        seen = [keyword for keyword in given if self._support[keyword]]
-        room = len(seen) + min(count, len(appeal))
-        self._listed_bits = np.empty((room, self._listed_bits.shape[1]), np.uint64)
-        for keyword in seen:
-            self._add(keyword)
-        worth = appeal.copy()
-        while (wanted := room - len(self._listed)) > 0:
-            gains = self._gains(self._presence, slice(None)) * worth
+
+class _Weighed(NamedTuple):
+    """Keywords, with what each adds to the log odds of a training message."""
+
+    presence: Presence
+    present: Floats  # to a ham message (row 0) or a spam message (row 1) that contains it
+    absent: Floats
+
+    def only(self, keywords: Ints) -> "_Weighed":
+        presence = self.presence.of_keywords(keywords.tolist())
+        return _Weighed(presence, self.present[:, keywords], self.absent[keywords])
+
+
+class _GrowingList:
+    """One list in the making, and how it scores the training messages so far."""
+
+    def __init__(
+        self, is_spam: Mask, train: Mask, openings: Mask, lengths: Ints, settings: Settings
+    ):
+        """The messages are the samples, the openings, and last the empty one."""
+        self._is_spam, self._alpha = is_spam, settings.alpha
+        self.train = np.pad(train, (0, len(openings) + 1))
+        self._samples = np.bincount(is_spam[self.train], minlength=2).reshape(2, 1)
+        empty = EMPTY_IMPORTANCE * self._samples[0]
+        self._importance: Floats = np.concatenate([train, OPENING_IMPORTANCE * openings, empty])
+        # As in scoring, absence tells nothing of an opening. The empty message keeps its sum small.
+        self._absence_counts = np.concatenate([train, np.zeros_like(openings), [True]])
+        prior = prior_log_odds(CountMatrix(self._samples, self._samples, self._samples), settings)
+        self._log_odds = np.full(len(is_spam), prior)
+        relative_lengths = (lengths + 10) / np.median(lengths[self.train] + 10)
+        self._temperature = TEMPERATURE * relative_lengths**LENGTH_EXPONENT
+        # For each listed keyword, the training messages that contain it, a bit each.
+        self._bits = np.empty((0, (len(train) + 63) // 64), np.uint64)
+        self._supports = np.empty(0, np.intp)
+
+    def weigh(self, presence: Presence) -> _Weighed:
+        def weights(without: list[list[int]]) -> list[Floats]:
+            counts = np.maximum(messages - without, 0)
+            matrix = CountMatrix(self._samples, counts, counts)
+            return list(map(towards_spam, bernoulli(matrix, self._alpha)))
+
+        messages = presence.sums(self.train.astype(np.int32))
+        absent = weights([[0], [0]])[1] * messages.any(axis=0)
+        steps = np.array([weights([[1], [0]])[0], weights([[0], [1]])[0]]) - absent
+        return _Weighed(presence, absent + steps + [[DISTRUST], [-DISTRUST]] * steps**2, absent)
+
+    def extend(self, pool: _Weighed, appeal: Floats, count: int) -> list[int]:
+        """Those with no appeal are passed over."""
+        chosen: list[int] = []
+        # Appeal × novelty. Novelty is costly and only falls, so only the front runner's is renewed.
+        scale, is_readable = appeal.copy(), appeal > UNREADABLE
+
+        def open_gains(keywords: _Weighed, places: Ints | slice) -> Floats:
+            unreadable = len(chosen) - is_readable[chosen].sum()
+            has_room = unreadable + 1 <= MOST_UNREADABLE * (len(chosen) + 1)
+            return np.where(is_readable[places] | has_room, self._gains(keywords), 0)
+
+        while len(chosen) < count:
+            gains = open_gains(pool, slice(None)) * scale
             if gains.max(initial=0) <= LEAST_GAIN:
                 break
-            bar = np.sort(gains)[-SHORTLIST:][0]
-            shortlist = np.flatnonzero((gains >= bar) & (gains > 0))
+            places = np.flatnonzero((gains >= np.sort(gains)[-SHORTLIST:][0]) & (gains > 0))
+            shortlist = pool.only(places)
             # The first picks change the picture the most, so they come a few to a pass.
-            picks = min(wanted, PICKS_PER_PASS, 1 + len(self._listed) // 4)
-            self._pick_from(shortlist, picks, appeal, worth)
-        return self._listed[len(seen) :]
+            for _ in range(min(count - len(chosen), PICKS_PER_PASS, 1 + len(self._bits) // 4)):
+                gains, renewed = open_gains(shortlist, places), None
+                while (best := int((gains * scale[places]).argmax())) != renewed:
+                    place, renewed = places[best], best
+                    if scale[place]:
+                        scale[place] = appeal[place] * self._novelty(shortlist, best)
+                if gains[best] * scale[place] <= LEAST_GAIN:
+                    break
+                scale[place] = 0
+                chosen.append(int(place))
+                self.add(shortlist, best)
+        return chosen
 
-    def _pick_from(self, shortlist: Ints, picks: int, appeal: Floats, worth: Floats) -> None:
-        """`worth` is appeal less crowding. It is brought up to date only for the front runner."""
-        presence = self._presence.of_keywords(shortlist)
-        for _ in range(picks):
-            gains = self._gains(presence, shortlist)
-            checked = None
-            while (best := int((gains * worth[shortlist]).argmax())) != checked:
-                keyword, checked = int(shortlist[best]), best
-                if worth[keyword]:
-                    worth[keyword] = appeal[keyword] * self._novelty(keyword)
-            if gains[best] * worth[keyword] <= LEAST_GAIN:
-                return
-            worth[keyword] = 0
-            self._add(keyword)
+    def add(self, keywords: _Weighed, number: int, is_counted: bool = True) -> None:
+        """One that is not counted only keeps its near-duplicates out."""
+        bits = self._bits_of(keywords, number)
+        self._bits = np.vstack([self._bits, bits])
+        self._supports = np.append(self._supports, int(np.bitwise_count(bits).sum()))
+        if is_counted:
+            weights = keywords.absent[number] * self._absence_counts
+            for label, messages in enumerate(keywords.presence.ham_and_spam(number)):
+                weights[messages] = keywords.present[label, number]
+            self._log_odds += weights
 
-    def _gains(self, presence: Presence, keywords: Ints | slice) -> Floats:
-        """How far each keyword would lower the loss, to second order."""
+    def _gains(self, keywords: _Weighed) -> Floats:
+        """How far each keyword would lower the loss, to second order.
+
+        A message whose log odds move by d gains slope × d - curve × d² / 2.
+        """
         probability = sigmoid(self._log_odds / self._temperature)
-        slope = self._train * (self._is_spam - probability) / self._temperature
-        curve = self._train * probability * (1 - probability) / self._temperature**2
+        slope = self._importance * (self._is_spam - probability) / self._temperature
+        curve = self._importance * probability * (1 - probability) / self._temperature**2
         # As one complex number, both are summed in one pass.
-        sums = presence.sums(slope + 1j * curve)
-        steps, absent = self._steps[:, keywords], self._absent[keywords]
-        where_present = steps * (sums.real - sums.imag * (steps / 2 + absent))
-        everywhere = absent * (slope.sum() - curve.sum() * absent / 2)
-        return np.asarray(where_present.sum(axis=0) + everywhere)
+        both: NDArray[Any] = np.empty(len(slope), np.complex64)
+        both.real, both.imag = slope, curve
+        hit = keywords.presence.sums(both)
+        everywhere = complex(both[self._absence_counts].sum())
+        present, absent = keywords.present, keywords.absent
+        if_all_absent = everywhere.real * absent - everywhere.imag * absent**2 / 2
+        where_present = hit.real * (present - absent) - hit.imag * (present**2 - absent**2) / 2
+        return np.asarray(if_all_absent + where_present.sum(axis=0))
 
-    def _novelty(self, keyword: int) -> float:
+    def _novelty(self, keywords: _Weighed, number: int) -> float:
         """From 1, if no listed keyword is in the same messages, to 0 for a near-duplicate."""
-        listed_bits = self._listed_bits[: len(self._listed)]
-        shared = np.bitwise_count(listed_bits & self._bits(keyword)).sum(axis=1)
-        overlap = shared / (self._support[self._listed] + self._support[keyword] - shared)
+        bits = self._bits_of(keywords, number)
+        shared = np.bitwise_count(self._bits & bits).sum(axis=1)
+        overlap = shared / (self._supports + np.bitwise_count(bits).sum() - shared)
         if overlap.max(initial=0) > MOST_OVERLAP:
             return 0.0
         return float(1 / (1 + CROWDING * (overlap**4).sum()))
 
-    def _add(self, keyword: int) -> None:
-        self._log_odds += self._absent[keyword]
-        classes = self._presence.ham_and_spam(keyword)
-        for messages, step in zip(classes, self._steps[:, keyword], strict=True):
-            self._log_odds[messages] += step
-        self._listed_bits[len(self._listed)] = self._bits(keyword)
-        self._listed.append(keyword)
-
-    def _bits(self, keyword: int) -> np.ndarray:
-        """The training messages that contain a keyword, a bit each."""
-        present = np.zeros(64 * self._listed_bits.shape[1], bool)
-        for messages in self._presence.ham_and_spam(keyword):
-            present[messages] = self._train[messages]
-        return np.packbits(present).view(np.uint64)
-
-
-def _one_fewer(counts: ClassCounts) -> ClassCounts:
-    return counts._replace(messages=np.maximum(counts.messages - 1, 0))
-
-
-class Chooser:
-    def __init__(
-        self, samples: Samples, listed: Sequence[Keyword], settings: Settings, progress: Progress
-    ) -> None:
-        if settings.match != "word":
-            raise FilterError("suggested keywords are in word syntax; leave out --match")
-        self._samples, self._settings = samples, settings
-        # How many different messages must contain a candidate.
-        self._least = 2 if len(samples.all) < 200 else max(3, len(samples.all) // 2000)
-        pool = candidates(samples.messages, settings, self._least, progress)
-
-        # Listed keywords are counted too, but have no appeal: some were chosen from all samples,
-        # and a fold may pick them only if it finds them for itself.
-        self._keywords = [*listed, *(candidate.keyword for candidate in pool)]
-        self._appeal = np.array([0.0] * len(listed) + [candidate.appeal for candidate in pool])
-        self._places = {keyword.pattern: place for place, keyword in enumerate(listed)}
-        self._presence = Presence.of(samples, Matcher(self._keywords, settings), progress)
-        self._lengths = np.array([len(message) + 10 for message in samples.messages])
-        self._is_distinct = np.zeros(len(samples.all), bool)
-        places = {message: place for place, message in enumerate(samples.messages)}
-        self._is_distinct[list(places.values())] = True
-
-    def choose(self, train: Mask, given: Sequence[Keyword], count: int) -> list[Keyword]:
-        # The pool was drawn from all samples. This leaves what training alone would have drawn.
-        support = self._presence.sums((train & self._is_distinct).astype(np.intp)).sum(axis=0)
-        appeal = self._appeal * (support >= self._least)
-        is_spam = self._samples.is_spam
-        selection = GreedySelection(self._presence, is_spam, train, self._lengths, self._settings)
-        places = [self._places[keyword.pattern] for keyword in given]
-        return [self._keywords[place] for place in selection.choose(places, appeal, count)]
+    def _bits_of(self, keywords: _Weighed, number: int) -> NDArray[np.uint64]:
+        contains = np.zeros(len(self.train) + 64, bool)
+        for messages in keywords.presence.ham_and_spam(number):
+            contains[messages] = self.train[messages]
+        return np.packbits(contains[: 64 * self._bits.shape[1]]).view(np.uint64)

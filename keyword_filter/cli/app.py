@@ -1,32 +1,57 @@
 """The commands' names, and the one place where errors become messages and exit codes."""
 
-import os
 import sys
 import traceback
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from keyword_filter import __version__
-from keyword_filter.cli import commands, scoring
+from keyword_filter.cli import commands
 from keyword_filter.cli.options import with_option_groups
-from keyword_filter.cli.streams import ExitCode, complain
+from keyword_filter.cli.score import score
+from keyword_filter.cli.streams import ExitCode, complain, tell
 from keyword_filter.errors import FilterError
 
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a second file or choice of rows, which would replace the first in silence."""
+        for each, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+            if count > 1 and not each.multiple and (each.metavar == "FILE" or each.name == "only"):
+                raise FilterError(f"{each.opts[0]} may be given only once")
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
-keywords = typer.Typer(help="Edit, check and extend the keyword list.", no_args_is_help=True)
+keywords = typer.Typer(help="Edit, check and extend the keywords and rules.", no_args_is_help=True)
 learn = typer.Typer(help="Add messages to the samples.", no_args_is_help=True)
 app.add_typer(keywords, name="keywords")
 app.add_typer(learn, name="learn")
 
-for group, functions in [
-    (app, [scoring.score, commands.explain, commands.matrix, commands.evaluate]),
-    (app, [commands.forget, commands.init, commands.r_script]),
-    (keywords, [commands.add, commands.remove, commands.audit, commands.suggest]),
-    (learn, [commands.spam, commands.ham, commands.labelled]),
-]:
-    for command in functions:
-        group.command()(with_option_groups(command))  # type: ignore[arg-type]
+_COMMANDS: dict[typer.Typer, list[Any]] = {
+    app: [
+        score,
+        commands.explain,
+        commands.matrix,
+        commands.evaluate,
+        commands.sample_command("forget"),
+        commands.init,
+        commands.r_script,
+    ],
+    keywords: [
+        commands.list_command("add"),
+        commands.list_command("remove"),
+        commands.audit,
+        commands.suggest,
+    ],
+    learn: [commands.sample_command("spam"), commands.sample_command("ham"), commands.labelled],
+}
+for group, functions in _COMMANDS.items():
+    for function in functions:
+        group.command(cls=_Command)(with_option_groups(function))
 
 
 def _show_version(wanted: bool) -> None:
@@ -41,7 +66,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """A spam filter whose whole model is three text files: spam.txt, ham.txt and KeyWords.txt.
+    """A spam filter whose whole model is a folder of text files that you can read and edit.
 
     Run `keyword-filter score` in an empty folder to see it work on the starter set.
     """
@@ -49,6 +74,8 @@ def _options(
 
 def run(arguments: list[str]) -> int:
     try:
+        if sys.stdout is None:
+            raise FilterError("stdout is closed; send it to a file, or to /dev/null")
         status = _invoke(arguments)
         sys.stdout.flush()
         return status
@@ -56,21 +83,19 @@ def run(arguments: list[str]) -> int:
         complain(*error.args)
     except typer.TyperException as error:
         if (usage := error.format_message()).startswith("Usage:"):
-            print(usage, file=sys.stderr)
+            tell(usage)
         else:
             complain(" ".join(usage.split()).rstrip(".") + "; see --help")
     except KeyboardInterrupt:
         return ExitCode.INTERRUPTED
+    except BrokenPipeError:
+        return ExitCode.CLOSED_PIPE
     except OSError as error:
-        # Python would try to flush stdout once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return ExitCode.CLOSED_PIPE
         complain(str(error))
     except MemoryError:
         complain("out of memory; try fewer samples, or shorter messages")
     except Exception:  # A bug. Python's own exit code for it would claim that spam was found.
-        traceback.print_exc()
+        tell(traceback.format_exc().rstrip())
     return ExitCode.ERROR
 
 

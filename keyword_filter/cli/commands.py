@@ -1,228 +1,233 @@
-"""Every command but `score`."""
+"""Every command but `score`. Each calls the filter's method of the same name."""
 
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from keyword_filter import analysis, output
 from keyword_filter.cli.options import (
+    TABLE_ROWS,
     FileOptions,
     FilterOptions,
-    Format,
-    InputOptions,
     Inputs,
-    Limit,
+    OutputOptions,
     Texts,
-    announce_starter_set,
+    Watch,
     option,
-    table_rows,
 )
-from keyword_filter.cli.streams import decoded_argument, notify, progress_bar, write_records
+from keyword_filter.cli.streams import decoded_argument, notify, progress_bar
+from keyword_filter.cli.watch import watch
 from keyword_filter.errors import FilterError
 from keyword_filter.escaping import visible
-from keyword_filter.settings import (
-    DEFAULT_FOLDS,
-    DEFAULT_SUGGESTIONS,
-    MatrixOrder,
-    OutputFormat,
-    Reading,
-)
-
-
-def explain(
-    setup: FilterOptions,
-    text: Annotated[str, Argument(metavar="TEXT", help="The message.")],
-    output: Format = "table",
-    limit: Limit = None,
-) -> None:
-    """Show each keyword's share of one message's scores."""
-    from keyword_filter.output import export, score_tables, terminal
-
-    spam_filter = setup.filter()
-    explanation = spam_filter.explain(decoded_argument(text))
-    if output == "table":
-        model = spam_filter.scorer.model
-        score_tables.show_explanation(terminal.Terminal(), explanation, model, table_rows(limit))
-    else:
-        write_records(output, export.explanation(explanation))
-
-
-def matrix(
-    setup: FilterOptions,
-    sort: Annotated[MatrixOrder, Option(help="Numbers sort from high to low.")] = "line",
-    output: Format = "table",
-    limit: Limit = None,
-) -> None:
-    """Show the keyword-by-class counts, with rates and both weights."""
-    from keyword_filter.output import export, score_tables, terminal
-
-    spam_filter = setup.filter()
-    rows = spam_filter.matrix(sort)
-    if output == "table":
-        score_tables.show_matrix(
-            terminal.Terminal(), rows, spam_filter.scorer.model, table_rows(limit)
-        )
-    else:
-        write_records(output, export.matrix(rows[:limit]))
-
-
-def evaluate(
-    setup: FilterOptions,
-    test_spam: Annotated[Path | None, option("--test-spam", "FILE", "Spam to test on.")] = None,
-    test_ham: Annotated[Path | None, option("--test-ham", "FILE", "Ham to test on.")] = None,
-    folds: Annotated[int, Option(metavar="N", help="Folds, with no test set.")] = DEFAULT_FOLDS,
-    mistakes: Annotated[bool, Option("--mistakes", help="List the mistaken messages.")] = False,
-    output: Format = "table",
-    limit: Limit = None,
-) -> None:
-    """Measure both methods on messages that they have not seen."""
-    from keyword_filter.output import analysis_tables, export, terminal
-
-    spam_filter = setup.filter()
-    if test_spam or test_ham:
-        result = spam_filter.evaluate_files(test_spam, test_ham, setup.reading)
-    else:
-        with progress_bar() as progress:
-            result = spam_filter.evaluate(folds=folds, progress=progress)
-    if output == "table":
-        analysis_tables.show_evaluation(terminal.Terminal(), result)
-        if mistakes:
-            analysis_tables.show_mistakes(terminal.Terminal(), result, table_rows(limit))
-    elif mistakes:
-        write_records(output, export.mistakes(result.mistakes[:limit]))
-    else:
-        write_records(output, export.evaluation(result))
-    notify(*analysis_tables.caveats(result))
-
-
-def audit(setup: FilterOptions, output: Format = "table", limit: Limit = None) -> None:
-    """Find unused, duplicated, redundant, malformed and harmful keywords."""
-    from keyword_filter.output import analysis_tables, export, terminal
-
-    with progress_bar() as progress:
-        findings = setup.filter().audit(progress)
-    if output == "table":
-        analysis_tables.show_findings(terminal.Terminal(), findings, table_rows(limit))
-    else:
-        write_records(output, export.findings(findings[:limit]))
-
-
-def r_script(
-    files: FileOptions,
-    message: Annotated[Path | None, Argument(metavar="FILE", help="For message.txt.")] = None,
-) -> None:
-    """Print what the R script prints, faults and all."""
-    from keyword_filter.scoring.r_script import r_script
-    from keyword_filter.workspace.finding import HAM_FILE, KEYWORDS_FILE, SPAM_FILE, Source
-
-    reading = Reading(files.encoding)
-    workspace = files.find(reading)
-    workspace.require(SPAM_FILE, HAM_FILE, KEYWORDS_FILE)
-    announce_starter_set(workspace)
-    messages = Source(message, reading) if message else Source(workspace.messages())
-    sources = workspace.spam, workspace.ham, workspace.keywords, messages
-    number = r_script(*((str(source.path), source.lines()) for source in sources))
-    notify("The R script calls this the percentage of being spam. It is no probability.")
-    print(f"{number:.15g}")
-
+from keyword_filter.settings import Label, ListName, MatrixOrder, require
 
 if TYPE_CHECKING:
+    from keyword_filter.analysis.evaluation import Evaluation
+    from keyword_filter.filter import KeywordFilter
+    from keyword_filter.messages.text import Record
     from keyword_filter.workspace.store import SampleChange
 
-Keywords = Annotated[list[str], Argument(metavar="KEYWORD", help="As written in the list.")]
-DryRun = Annotated[bool, Option("--dry-run", help="Show the effect and write nothing.")]
+Likelihoods = Annotated[bool, option("--likelihoods", "Show P(keyword|spam) and P(keyword|ham).")]
 
 _CHANGES_SHOWN = 10
 
 
-def add(
-    setup: FilterOptions,
-    given: Keywords,
-    dry_run: DryRun = False,
-    output: Format = "table",
-    limit: Limit = None,
+def explain(
+    options: FilterOptions,
+    out: OutputOptions,
+    text: Annotated[str | None, Argument(metavar="TEXT", help="The message itself.")] = None,
+    file: Annotated[str | None, option("--file", "Read the message from here.", "FILE")] = None,
+    line: Annotated[int | None, option("--line", "Which message of the file.", "N")] = None,
+    likelihoods: Likelihoods = False,
 ) -> None:
-    """Add keywords, and show the effect on held-out errors."""
-    _edit_list(setup, "add", given, dry_run, output, limit)
+    """Show each keyword's share of one message's scores."""
+    if (text is None) == (file is None) or (line is not None and file is None):
+        raise FilterError("give the message as TEXT, or else as --file FILE [--line N]")
+    spam_filter = options.open_to_score(starter=out.is_table)
+    records = _read(spam_filter, [file] if file else [], [] if text is None else [text])
+    chosen = [record for record in records if line in (None, record.line)]
+    if len(chosen) != 1:
+        lines = ", ".join([*(str(record.line) for record in records[:5]), "…"][: len(records)])
+        problem = f"{file} has {len(chosen):,} messages" + (f" on line {line}" if line else "")
+        raise FilterError(problem + (f"; choose one with --line ({lines})" if records else ""))
+    result, scorer = spam_filter.explain(chosen[0].message), spam_filter.scorer
+    out.show(
+        lambda screen: output.score_tables.show_explanation(screen, result, scorer, likelihoods),
+        lambda: output.export.explanation(result),
+    )
+    if text == "-" or (text and os.path.isfile(text)):
+        notify(f"That explains the text itself. To read the message from it, give --file {text}")
 
 
-def remove(
-    setup: FilterOptions,
-    given: Keywords,
-    dry_run: DryRun = False,
-    output: Format = "table",
-    limit: Limit = None,
+def matrix(
+    options: FilterOptions,
+    out: OutputOptions,
+    sort: Annotated[MatrixOrder, Option(help="Numbers sort from high to low.")] = "line",
+    likelihoods: Likelihoods = False,
 ) -> None:
-    """Remove keywords, and show the effect on held-out errors."""
-    _edit_list(setup, "remove", given, dry_run, output, limit)
+    """Show the keyword-by-class counts, with rates and both weights."""
+    spam_filter = options.open_to_score(starter=out.is_table)
+    rows, model = spam_filter.matrix(sort), spam_filter.scorer.model
+    assert model
+    out.show(
+        lambda screen: output.score_tables.show_matrix(screen, rows, model, likelihoods),
+        lambda: (rows[0]._fields, rows),
+    )
+
+
+def evaluate(
+    options: FilterOptions,
+    out: OutputOptions,
+    test_spam: Annotated[str | None, option("--test-spam", "Spam to test on.", "FILE")] = None,
+    test_ham: Annotated[str | None, option("--test-ham", "Ham to test on.", "FILE")] = None,
+    folds: Annotated[int | None, option("--folds", "Folds, with no test set [5].", "N")] = None,
+    only: Annotated[Literal["disagree", "mistakes"] | None, option("--only", "List these.")] = None,
+    mistakes: Annotated[bool, option("--mistakes", "The figures, and then the mistakes.")] = False,
+    rate: Annotated[str | None, option("--false-alarms", "Find a threshold.", "RATE")] = None,
+    save: Annotated[bool, option("--save", "Store that threshold.")] = False,
+    watching: Watch = False,
+) -> None:
+    """Measure both methods on messages that they have not seen."""
+    test_files = [path for path in (test_spam, test_ham) if path]
+    require(folds is None or not test_files, "--folds", folds, "left out with a test set")
+    if len(list(filter(None, [only, mistakes, rate, watching]))) > 1:
+        raise FilterError("give just one of --only, --mistakes, --false-alarms and --watch")
+    require(bool(rate) or not save, "--save", "alone", "given with --false-alarms")
+    require(out.is_table or not watching, "--format", out.format, "table with --watch")
+    spam_filter = options.open(starter=out.is_table and not save)
+    spam_filter.workspace.require("spam", "ham")
+
+    def compute() -> "Evaluation":
+        if test_files:
+            return spam_filter.evaluate_files(test_spam, test_ham)
+        with progress_bar() as progress:
+            return spam_filter.evaluate(folds=folds, progress=progress)
+
+    if watching:
+        draw = output.analysis_tables.show_evaluation_change
+        watch(spam_filter, test_files, compute, draw, out.limit or TABLE_ROWS)
+    result = compute()
+    if rate:
+        threshold = _show_threshold(out, result, rate)
+        if save:
+            spam_filter.save_threshold(threshold)
+        notify("Saved in keyword-filter.toml." if save else "Not saved; --save stores it.")
+    elif not only and (out.is_table or not mistakes):
+        out.show(
+            lambda screen: output.analysis_tables.show_evaluation(screen, result),
+            lambda: output.export.metrics("method", result.methods),
+        )
+    if only or mistakes:
+        rows = result.disagreements if only == "disagree" else result.mistakes
+        out.show(
+            lambda screen: output.analysis_tables.show_held_out(screen, rows, result.edges),
+            lambda: (analysis.evaluation.HeldOutMessage._fields, rows),
+        )
+    notify(*result.caveats())
+
+
+def audit(options: FilterOptions, out: OutputOptions) -> None:
+    """Find the keywords and rules that the filter would be better without."""
+    spam_filter, list_all = options.open(starter=out.is_table), out.limit is not None
+    spam_filter.require_files()
+    with progress_bar() as progress:
+        findings = spam_filter.audit(progress)
+    out.show(
+        lambda screen: output.analysis_tables.show_findings(screen, findings, list_all),
+        lambda: (analysis.audit.Finding._fields, findings),
+    )
 
 
 def suggest(
-    setup: FilterOptions,
-    count: Annotated[int, Option(metavar="N", help="How many at most.")] = DEFAULT_SUGGESTIONS,
-    write: Annotated[bool, Option("--write", help="Append them to the list.")] = False,
-    output: Format = "table",
-    limit: Limit = None,
+    options: FilterOptions,
+    out: OutputOptions,
+    count: Annotated[int | None, option("--count", "How many at most [20].", "N")] = None,
+    write: Annotated[bool, option("--write", "Append them to the list, if they help.")] = False,
+    replace: Annotated[bool, option("--replace", "Choose the suggested lines afresh.")] = False,
 ) -> None:
     """Find the keywords that would help the list most."""
-    from keyword_filter.output import analysis_tables, export, terminal
-
-    spam_filter = setup.filter(missing_ok=True)
+    spam_filter = options.open(starter=out.is_table and not write)
     with progress_bar() as progress:
-        edit = spam_filter.suggest(count, write, progress)
-    if output == "table":
-        analysis_tables.show_suggestions(terminal.Terminal(), edit, table_rows(limit))
-    else:
-        write_records(output, export.edit(edit._replace(keywords=edit.keywords[:limit])))
-    if edit.keywords and edit.held_out and edit.held_out.gain <= 0:
-        notify("Held out, such keywords did not lower the errors: add samples, or raise --count.")
+        edit = spam_filter.suggest(count, write, progress, replace=replace)
+    out.show(
+        lambda screen: output.analysis_tables.show_suggestions(screen, edit),
+        lambda: output.export.edit(edit),
+    )
     if edit.written:
-        path = spam_filter.workspace.keywords.path
-        notify(f"Added {terminal.counted(len(edit.keywords), 'keyword')} to {path}.")
+        notify(f"Saved {spam_filter.workspace.files['keywords'].path}.")
+    elif edit.keywords and edit.held_out and (write or (edit.held_out.gain <= 0 and not replace)):
+        notify("Nothing was written: held out, they did not help. Add samples, or change --count.")
     elif edit.keywords:
-        notify("Nothing was written; --write appends them to the list.")
+        notify("Nothing was written; --write puts them in the list.")
 
 
-def spam(
-    data: InputOptions, files: Inputs = None, texts: Texts = None, output: Format = "table"
-) -> None:
-    """Add messages as spam. One that was ham is moved."""
-    messages = _messages(data, files, texts)
-    _report_samples(data.open(missing_ok=True).learn("spam", messages), output)
+def list_command(verb: Literal["add", "remove"]) -> Callable[..., None]:
+    def command(
+        options: FilterOptions,
+        out: OutputOptions,
+        given: Annotated[list[str], Argument(metavar="KEYWORD", help="As written in the list.")],
+        name: Annotated[ListName, Option("--list", help="Which list.")] = "keywords",
+        dry_run: Annotated[bool, option("--dry-run", "Show the effect and write nothing.")] = False,
+    ) -> None:
+        spam_filter = options.open(starter=out.is_table and dry_run)
+        change, texts = getattr(spam_filter, verb), map(decoded_argument, given)
+        with progress_bar() as progress:
+            edit = change(*texts, list=name, dry_run=dry_run, progress=progress)
+        if other := {"block": "ham", "allow": "spam"}.get(name):
+            out.show(
+                lambda screen: output.analysis_tables.show_rule_edit(screen, edit, other),
+                lambda: output.export.rule_edit(edit, other),
+                _CHANGES_SHOWN,
+            )
+        else:
+            out.show(
+                lambda screen: output.analysis_tables.show_edit(screen, edit),
+                lambda: output.export.edit(edit),
+                _CHANGES_SHOWN,
+            )
+        path, why = spam_filter.workspace.files[name].path, "Dry run: " if dry_run else ""
+        notify(f"Saved {path}." if edit.written else f"{why}{path} is unchanged.")
+
+    return _named(command, verb, f"{verb.title()} keywords or rules, and show the effect.")
 
 
-def ham(
-    data: InputOptions, files: Inputs = None, texts: Texts = None, output: Format = "table"
-) -> None:
-    """Add messages as ham. One that was spam is moved."""
-    messages = _messages(data, files, texts)
-    _report_samples(data.open(missing_ok=True).learn("ham", messages), output)
+def sample_command(verb: Label | Literal["forget"]) -> Callable[..., None]:
+    def command(
+        options: FilterOptions, out: OutputOptions, files: Inputs = None, texts: Texts = None
+    ) -> None:
+        if not files and not texts:
+            raise FilterError("no messages given; name a file, or give --text, or - for stdin")
+        spam_filter = options.open(starter=False)
+        records = _read(spam_filter, files or [], texts or [], as_samples=True)
+        if verb == "forget":
+            spam_filter.workspace.require("spam", "ham")
+            _show_changes(out, spam_filter.forget([record.message for record in records]))
+        else:
+            _learn(spam_filter, out, [(verb, record.message) for record in records])
+
+    if verb == "forget":
+        return _named(command, verb, "Remove messages from the samples.")
+    return _named(command, verb, f"Add messages as {verb}, or move them from the other class.")
 
 
 def labelled(
-    data: InputOptions,
-    files: Annotated[list[str], Argument(metavar="FILE", help="CSV, TSV or JSON Lines.")],
-    output: Format = "table",
+    options: FilterOptions,
+    out: OutputOptions,
+    files: Annotated[list[str], Argument(metavar="FILE", help="CSV, TSV or JSON.")],
 ) -> None:
     """Add the messages of a table, each by its label."""
-    from keyword_filter.messages.reading import Reader
-
-    records = Reader(data.reading, "required").records(files)
-    pairs = [(record.label, record.message) for record in records if record.label]
-    _report_samples(data.open(missing_ok=True).learn_labelled(pairs), output)
-
-
-def forget(
-    data: InputOptions, files: Inputs = None, texts: Texts = None, output: Format = "table"
-) -> None:
-    """Remove messages from the samples."""
-    messages = _messages(data, files, texts)
-    _report_samples(data.open(missing_ok=True).forget(messages), output)
+    spam_filter = options.open(starter=False)
+    records = _read(spam_filter, files, [], labels="required")
+    _learn(spam_filter, out, [(record.label, record.message) for record in records])
 
 
 def init(
     directory: Annotated[Path, Argument(metavar="DIR", help="Where to write.")] = Path(),
-    empty: Annotated[bool, Option("--empty", help="Write empty files.")] = False,
+    empty: Annotated[bool, option("--empty", "Write empty files.")] = False,
 ) -> None:
     """Write the starter set to work on. Overwrites nothing."""
     from keyword_filter.workspace import finding
@@ -231,41 +236,68 @@ def init(
         print(visible(f"Wrote {path}" if is_new else f"Kept  {path}, which was there already"))
 
 
-def _messages(data: InputOptions, files: list[str] | None, texts: list[str] | None) -> list[str]:
+def r_script(
+    options: FileOptions,
+    message: Annotated[Path | None, Argument(metavar="FILE", help="For message.txt.")] = None,
+) -> None:
+    """Print what the R script prints, faults and all."""
+    from keyword_filter.scoring.r_script import r_script
+    from keyword_filter.workspace.editing import Source
+
+    workspace = options.finder(starter=True)()
+    workspace.require(*(names := ("spam", "ham", "keywords")))
+    path = message or workspace.message_file()
+    messages = Source(path, workspace.reading.encoding, option="--encoding")
+    sources = [*(workspace.files[name] for name in names), messages]
+    number = r_script(*((source.name, source.lines()) for source in sources))
+    notify("The R script calls this the percentage of being spam. It is no probability.")
+    print(f"{number:.15g}")
+
+
+def _named(command: Callable[..., None], name: str, description: str) -> Callable[..., None]:
+    command.__name__, command.__doc__ = name, description
+    return command
+
+
+def _show_threshold(out: OutputOptions, result: "Evaluation", text: str) -> float:
+    try:
+        rate = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise FilterError(f"--false-alarms must be like 0.1% or 0.001, not {text}") from None
+    threshold = result.threshold_for(rate)
+    out.show(
+        lambda screen: output.analysis_tables.show_threshold(screen, result, threshold, rate),
+        lambda: output.export.metrics("threshold", {threshold: result.at_threshold(threshold)}),
+    )
+    return threshold
+
+
+def _read(
+    spam_filter: "KeywordFilter", files: list[str], texts: list[str], **how: Any
+) -> "list[Record]":
     from keyword_filter.messages.reading import Reader
 
-    if not files and not texts:
-        raise FilterError("no messages given; name a file, or give --text, or - for stdin")
-    records = Reader(data.reading).records(files or [])
-    return [*map(decoded_argument, texts or []), *(record.message for record in records)]
+    reader = Reader(spam_filter.workspace.reading, **how)
+    return reader.records(files, list(map(decoded_argument, texts)))
 
 
-def _edit_list(
-    setup: FilterOptions,
-    verb: Literal["add", "remove"],
-    given: list[str],
-    dry_run: bool,
-    output: OutputFormat,
-    limit: int | None,
+def _learn(
+    spam_filter: "KeywordFilter", out: OutputOptions, given: list[tuple[Label | None, str]]
 ) -> None:
-    from keyword_filter.output import analysis_tables, export, terminal
-
-    spam_filter = setup.filter(missing_ok=True)
-    change = spam_filter.add if verb == "add" else spam_filter.remove
-    with progress_bar() as progress:
-        edit = change(*map(decoded_argument, given), dry_run=dry_run, progress=progress)
-    if output == "table":
-        analysis_tables.show_edit(terminal.Terminal(), edit, table_rows(limit, _CHANGES_SHOWN))
-    else:
-        write_records(output, export.edit(edit))
-    path = spam_filter.workspace.keywords.path
-    notify(f"Saved {path}." if edit.written else "Dry run: " * dry_run + f"{path} is unchanged.")
+    pairs = [(label, message) for label, message in given if label and message]
+    _show_changes(out, spam_filter.learn_labelled(pairs))
+    if skipped := len(given) - len(pairs):
+        notify(f"{skipped:,} left out, for having no text or a verdict still unsure.")
+    with suppress(FilterError):  # There may be no model yet.
+        is_spam = {message: label == "spam" for label, message in pairs}
+        says_spam = spam_filter.score_many(is_spam.keys()).where("spam")
+        if wrong := (says_spam != list(is_spam.values())).sum():
+            notify(f"Still given the wrong verdict: {wrong:,} of {len(is_spam):,}.")
+            notify("A rule would settle that at once: `keywords add --list block|allow ENTRY`.")
 
 
-def _report_samples(changes: "list[SampleChange]", output: OutputFormat) -> None:
-    from keyword_filter.output import analysis_tables, export, terminal
-
-    if output == "table":
-        analysis_tables.show_sample_changes(terminal.Terminal(), changes)
-    else:
-        write_records(output, export.sample_changes(changes))
+def _show_changes(out: OutputOptions, changes: "Sequence[SampleChange]") -> None:
+    out.show(
+        lambda screen: output.analysis_tables.show_sample_changes(screen, changes),
+        lambda: (["outcome", "label", "message"], changes),
+    )

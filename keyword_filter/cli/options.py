@@ -1,139 +1,157 @@
 """Options that several commands share, in groups."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
-from functools import wraps
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from keyword_filter.cli.streams import notify
-from keyword_filter.errors import FilterError
-from keyword_filter.settings import Bayes, InputFormat, Match, OutputFormat, Reading, Settings
+from keyword_filter import output
+from keyword_filter.cli.streams import notify, write
+from keyword_filter.settings import Bayes, InputFormat, Match, OutputFormat, parse_unsure
 
 if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter
+    from keyword_filter.output.terminal import Terminal
     from keyword_filter.workspace.finding import Workspace
 
 TABLE_ROWS = 50
 
 
-def option(name: str, metavar: str, description: str) -> Any:
+def option(name: str, description: str, metavar: str | None = None) -> Any:
     return Option(name, metavar=metavar, help=description, show_default=False)
 
 
-Format = Annotated[OutputFormat, Option("--format", help="How to print the result.")]
-Limit = Annotated[
-    int | None, Option(metavar="N", min=0, help=f"Rows at most; {TABLE_ROWS} for a table.")
-]
+Limit = Annotated[int | None, Option(metavar="N", min=0, help="Rows at most [50 in a table].")]
 Inputs = Annotated[
     list[str] | None, Argument(metavar="FILE", help="Files or folders of messages; - is stdin.")
 ]
-Texts = Annotated[list[str] | None, option("--text", "TEXT", "A message. May be repeated.")]
+Texts = Annotated[list[str] | None, option("--text", "A message. May be repeated.", "TEXT")]
+Watch = Annotated[bool, option("--watch", "Redraw whenever a file is saved.")]
+
+
+@dataclass
+class OutputOptions:
+    format: Annotated[OutputFormat, Option(help="How to print the result.")] = "table"
+    limit: Limit = None
+
+    @property
+    def is_table(self) -> bool:
+        return self.format == "table"
+
+    def show(
+        self,
+        draw: "Callable[[Terminal], None]",
+        records: Callable[[], tuple[Sequence[str], Sequence[Sequence[Any]]]],
+        usual_rows: int = TABLE_ROWS,
+    ) -> None:
+        """Draw the table, or else write the records."""
+        if self.is_table:
+            draw(output.terminal.Terminal(usual_rows if self.limit is None else self.limit))
+            return
+        fields, rows = records()
+        limited = output.export.Records(fields, rows[: self.limit])
+        write(limited.as_csv() if self.format == "csv" else limited.as_json_lines())
 
 
 @dataclass
 class FileOptions:
-    directory: Annotated[Path | None, option("--dir", "DIR", "Where the three files are.")] = None
-    spam: Annotated[Path | None, option("--spam", "FILE", "Spam samples.")] = None
-    ham: Annotated[Path | None, option("--ham", "FILE", "Ham samples.")] = None
-    keywords: Annotated[Path | None, option("--keywords", "FILE", "The keyword list.")] = None
-    encoding: Annotated[
-        str | None, option("--encoding", "NAME", "Of the files you name; UTF-8 if not given.")
-    ] = None
+    """An option that is None was not given, and takes its saved value or its default."""
 
-    def find(self, reading: Reading) -> "Workspace":
+    directory: Annotated[Path | None, option("--dir", "The filter's folder.", "DIR")] = None
+    spam: Annotated[Path | None, option("--spam", "Spam samples.", "FILE")] = None
+    ham: Annotated[Path | None, option("--ham", "Ham samples.", "FILE")] = None
+    keywords: Annotated[Path | None, option("--keywords", "The keyword list.", "FILE")] = None
+    model_encoding: Annotated[
+        str | None, option("--model-encoding", "The encoding of samples and lists [UTF-8].", "NAME")
+    ] = None
+    encoding: Annotated[str | None, option("--encoding", "That of messages [UTF-8].", "NAME")] = (
+        None
+    )
+
+    def finder(self, starter: bool) -> "Callable[[], Workspace]":
+        """With `starter`, the starter set may stand in for missing files, and says so."""
         from keyword_filter.workspace.finding import Workspace
 
-        return Workspace.find(self.directory, self.spam, self.ham, self.keywords, reading)
+        given = asdict(self)
+        if given.get("unsure") is not None:
+            given["unsure"] = parse_unsure(given["unsure"])
+        find = partial(Workspace.find, given.pop("directory"), given, starter)
+        if names := [each.path.name for each in find().files.values() if each.is_starter]:
+            which = f" for {' and '.join(names)}" if len(names) < 3 else ""
+            notify(f"Using the starter set{which}; `keyword-filter init` makes a copy to edit.")
+        return find
 
 
 @dataclass
-class InputOptions(FileOptions):
+class FilterOptions(FileOptions):
     input_format: Annotated[
-        InputFormat | None, Option(help="Of the files you name, where it is not found.")
+        InputFormat | None, option("--input-format", "How messages are stored.")
     ] = None
-    column: Annotated[str | None, option("--column", "NAME|N", "A table's text column.")] = None
+    column: Annotated[str | None, option("--column", "A table's text column.", "NAME|N")] = None
     label_column: Annotated[
-        str | None, option("--label-column", "NAME|N", "A table's label column.")
+        str | None, option("--label-column", "A table's label column.", "NAME|N")
     ] = None
-    spam_label: Annotated[
-        str | None, option("--spam-label", "LABEL", "The label that means spam.")
+    spam_label: Annotated[str | None, option("--spam-label", "The label for spam.", "LABEL")] = None
+    html: Annotated[bool | None, option("--html/--no-html", "Read messages as HTML.")] = None
+    block: Annotated[list[Path] | None, option("--block", "More block rules.", "FILE")] = None
+    allow: Annotated[list[Path] | None, option("--allow", "More allow rules.", "FILE")] = None
+    rule_match: Annotated[Match | None, option("--rule-match", "How rules are read [word].")] = None
+    match: Annotated[Match | None, option("--match", "How keywords are read [word].")] = None
+    case_sensitive: Annotated[
+        bool | None, option("--case-sensitive/--no-case-sensitive", "Keep keywords' case.")
     ] = None
+    all_words: Annotated[
+        bool | None, option("--all-words/--no-all-words", "Use all words as the list.")
+    ] = None
+    symbols: Annotated[
+        bool | None, option("--symbols/--no-symbols", "All words includes symbols.")
+    ] = None
+    bayes: Annotated[Bayes | None, option("--bayes", "The variant [cautious].")] = None
+    alpha: Annotated[float | None, option("--alpha", "Laplace smoothing [1].", "X")] = None
+    prior: Annotated[float | None, option("--prior", "P(spam) in advance [learned].", "P")] = None
+    threshold: Annotated[
+        float | None, option("--threshold", "Bayes says spam above this [0.5].", "P")
+    ] = None
+    unsure: Annotated[str | None, option("--unsure", "Bayes is unsure here.", "LOW:HIGH")] = None
+    cut: Annotated[float | None, option("--cut", "The heuristic's cut [learned].", "X")] = None
 
-    @property
-    def reading(self) -> Reading:
-        return Reading(
-            self.encoding, self.input_format, self.column, self.label_column, self.spam_label
-        )
-
-    def open(self, missing_ok: bool = False, **settings: Any) -> "KeywordFilter":
+    def open(self, starter: bool) -> "KeywordFilter":
+        """A file that is missing is taken as empty."""
         from keyword_filter.filter import KeywordFilter
 
-        workspace = self.find(self.reading)
-        announce_starter_set(workspace, settings.get("all_words", False))
-        return KeywordFilter.from_workspace(workspace, missing_ok, **settings)
+        return KeywordFilter.from_finder(self.finder(starter))
 
-
-@dataclass
-class FilterOptions(InputOptions):
-    match: Annotated[Match, Option(help="How keywords are read.")] = "word"
-    case_sensitive: Annotated[bool, Option("--case-sensitive", help="Keep letter case.")] = False
-    all_words: Annotated[
-        bool, Option("--all-words", help="Use every word of the samples as the list.")
-    ] = False
-    bayes: Annotated[
-        Bayes | None, Option(help="Bernoulli if not given; multinomial with --all-words.")
-    ] = None
-    alpha: Annotated[float, Option(metavar="X", help="Laplace smoothing.")] = 1.0
-    prior: Annotated[
-        float | None, option("--prior", "P", "P(spam) in advance; the samples' if not given.")
-    ] = None
-    threshold: Annotated[float, Option(metavar="P", help="Bayes says spam above this.")] = 0.5
-    unsure: Annotated[
-        str | None, option("--unsure", "LOW:HIGH", "Bayes says unsure in this range.")
-    ] = None
-    cut: Annotated[
-        float | None, option("--cut", "X", "The heuristic says spam above; learned if not given.")
-    ] = None
-
-    def filter(self, missing_ok: bool = False) -> "KeywordFilter":
-        settings = {field.name: getattr(self, field.name) for field in fields(Settings)}
-        if self.unsure is not None:
-            try:
-                low, high = map(float, self.unsure.split(":"))
-            except ValueError:
-                raise FilterError(f"--unsure must be like 0.2:0.9, not {self.unsure}") from None
-            settings["unsure"] = low, high
-        return self.open(missing_ok, **settings)
-
-
-def table_rows(limit: int | None, usual: int = TABLE_ROWS) -> int:
-    return usual if limit is None else limit
-
-
-def announce_starter_set(workspace: "Workspace", all_words: bool = False) -> None:
-    sources = [workspace.spam, workspace.ham] + [workspace.keywords] * (not all_words)
-    if names := [source.path.name for source in sources if source.is_starter]:
-        which = f" for {' and '.join(names)}" if len(names) < len(sources) else ""
-        notify(f"Using the starter set{which}; `keyword-filter init` makes a copy to edit.")
+    def open_to_score(self, starter: bool) -> "KeywordFilter":
+        spam_filter = self.open(starter)
+        spam_filter.require_files()
+        files = map(spam_filter.workspace.files.__getitem__, ("spam", "ham", "keywords"))
+        if not spam_filter.scorer.model and not all(each.is_missing for each in files):
+            notify(f"Only the rules apply: {spam_filter.model_problem}.")
+        return spam_filter
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer a command's first parameter, a dataclass, as one option for each field."""
-    first, *own = inspect.signature(command).parameters.values()
-    group: Callable[..., object] = first.annotation
-    if not is_dataclass(first.annotation):
-        return command
-    shared = inspect.signature(group).parameters
+    """Show typer each parameter that is a dataclass as one option for each of its fields."""
+    own = dict(inspect.signature(command).parameters)
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
+    }
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)
     def gather(**given: Any) -> None:
-        command(group(**{name: given.pop(name) for name in shared}), **given)
+        built = {
+            name: groups[name](**{each: given.pop(each) for each in members[name]})
+            for name in groups
+        }
+        command(**built, **given)
 
-    parameters = [*own, *shared.values()]
+    parameters = [each for name, each in own.items() if name not in groups]
+    parameters += [each for group in reversed(members.values()) for each in group.values()]
     gather.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     gather.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return gather

@@ -2,24 +2,121 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import regex
 
-from keyword_filter.errors import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, FilterError, at
+from keyword_filter.errors import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, FilterError, error_at
 from keyword_filter.matching.encoding import shared_normalizer
-from keyword_filter.matching.folding import INVISIBLE, UNSPACED, WORD, WORD_CHARACTER, fold
+from keyword_filter.matching.folding import UNSPACED, WORD, WORD_CHARACTER, fold
+from keyword_filter.matching.named import NAMED
 from keyword_filter.settings import Settings
 
+# Stands for `\d`. No keyword holds a line feed, and folding leaves it alone.
+ANY_DIGIT = "\n"
+SUGGESTED, REJECTED = "suggested", "rejected:"
+
+_BEFORE_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:([\\;*])|d(?:\{([0-9]+)\})?)")
+_VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}\u2800]")
+_TOO_LONG = f"a keyword may be {MAX_KEYWORD_LENGTH:,} characters at most; shorten it"
 _MAX_REPEATS = 100_000
-_PATIENCE_SECONDS = 2.0
-_SECONDS_PER_CHARACTER = 1e-6
-_SYNTAX = re.compile(r"[\\.^$*+?{}\[\]|()]")
 
 
-def is_literal(pattern: str) -> bool:
-    return not _SYNTAX.search(pattern)
+class Pattern(NamedTuple):
+    """What a keyword looks for. Keywords with equal patterns are the same keyword."""
+
+    text: str
+    open_start: bool = False
+    open_end: bool = False
+    is_named: bool = False
+
+    def spell(self) -> str:
+        """The keyword, in word syntax, that has this pattern."""
+        text = re.sub(r"[\\;*]", r"\\\g<0>", self.text)
+        text = re.sub(f"{ANY_DIGIT}{{2,}}", lambda run: rf"\d{{{len(run[0])}}}", text)
+        text = "\\" + text if text.lower() in NAMED and not self.is_named else text
+        return "*" * self.open_start + text.replace(ANY_DIGIT, r"\d") + "*" * self.open_end
+
+
+class Keyword(NamedTuple):
+    written: str
+    pattern: Pattern
+    line: int = 0
+    source: str = ""
+    suggested: bool = False
+
+
+class KeywordList(NamedTuple):
+    listed: list[Keyword]  # with any duplicates
+    rejected: list[Keyword]  # suggested once, and then removed
+
+    @classmethod
+    def parse(cls, lines: Sequence[str], settings: Settings, source: str) -> "KeywordList":
+        parsed = cls([], [])
+        for number, line in enumerate(lines, 1):
+            written, comment = split_comment(line, settings)
+            if not is_blank(written):
+                if len(parsed.listed) == MAX_KEYWORDS:
+                    raise error_at(source, number, f"a list may hold {MAX_KEYWORDS:,} keywords")
+                pattern = parse_at(written, settings, source, number)
+                is_suggested = comment.lower().startswith(SUGGESTED)
+                parsed.listed.append(Keyword(written, pattern, number, source, is_suggested))
+            elif comment.lower().startswith(REJECTED):
+                with suppress(FilterError):  # Then it is a comment like any other.
+                    keyword = parse_given(comment[len(REJECTED) :], settings)
+                    parsed.rejected.append(keyword._replace(line=number))
+        return parsed
+
+
+def parse_at(written: str, settings: Settings, source: str, line: int) -> Pattern:
+    try:
+        return _parse(written, settings)
+    except FilterError as error:
+        raise error_at(source, line, error) from None
+
+
+def parse_given(text: str, settings: Settings) -> Keyword:
+    """A keyword given on its own, where `;` starts no comment."""
+    written = text.strip()
+    if settings.match != "substring":
+        written = re.sub(r"(\\.)|;", lambda found: found[1] or r"\;", written)
+    try:
+        if is_blank(written):
+            raise FilterError("it is blank; give a word, phrase or symbol")
+        return Keyword(written, _parse(written, settings))
+    except FilterError as error:
+        raise FilterError(f'keyword "{text[:40]}": {error}') from None
+
+
+def all_words(messages: Sequence[str], settings: Settings) -> list[Keyword]:
+    """A keyword for every word. In a script without spaces, each character is a word."""
+    single = r"\S" if settings.symbols else UNSPACED
+    chunks = {*chain.from_iterable(map(str.split, messages))}
+    text = "\n".join(fold(chunk, settings.case_sensitive) for chunk in chunks)
+    words = sorted(set(regex.findall(rf"(?V1){WORD_CHARACTER}+|{single}", text)))
+    return [Keyword(word, Pattern(word)) for word in words]
+
+
+def distinct(keywords: Iterable[Keyword]) -> list[Keyword]:
+    first: dict[Pattern, Keyword] = {}
+    for keyword in keywords:
+        first.setdefault(keyword.pattern, keyword)
+    return list(first.values())
+
+
+def is_blank(written: str) -> bool:
+    return not (written if written.isascii() else _VISIBLE.search(written))
+
+
+def split_comment(line: str, settings: Settings) -> tuple[str, str]:
+    if ";" not in line or settings.match == "substring":
+        return line.strip(), ""
+    comment = _BEFORE_COMMENT.sub("", line, count=1)
+    return line.removesuffix(comment).strip(), comment.lstrip("; \t")
 
 
 def compile_regex(pattern: str) -> regex.Pattern[str]:
@@ -35,95 +132,6 @@ def compile_regex(pattern: str) -> regex.Pattern[str]:
         raise FilterError(f"{pattern} is no regular expression ({error}); {remedy}") from None
 
 
-def find_spans(pattern: regex.Pattern[str], message: str) -> Iterator[tuple[int, int]]:
-    timeout = _PATIENCE_SECONDS + _SECONDS_PER_CHARACTER * len(message)
-    try:
-        for match in pattern.finditer(message, timeout=timeout):
-            yield match.span()
-    except (TimeoutError, MemoryError):
-        remedy = "simplify it: a repeat inside a repeat is the usual cause"
-        raise FilterError(f"{pattern.pattern} backtracks without end; {remedy}") from None
-
-
-# Stands for `\d`. No keyword holds a line feed, and folding leaves it alone.
-ANY_DIGIT = "\n"
-SUGGESTED = "suggested"
-
-_BEFORE_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:([\\;*])|d(?:\{([0-9]+)\})?)")
-_TOO_LONG = f"a keyword may be {MAX_KEYWORD_LENGTH:,} characters at most; shorten it"
-
-
-class Pattern(NamedTuple):
-    """What a keyword looks for. Keywords with equal patterns are the same keyword."""
-
-    text: str
-    open_start: bool = False
-    open_end: bool = False
-
-    def spell(self) -> str:
-        """The keyword, in word syntax, that has this pattern."""
-        text = re.sub(r"[\\;*]", r"\\\g<0>", self.text)
-        text = re.sub(f"{ANY_DIGIT}{{2,}}", lambda run: rf"\d{{{len(run[0])}}}", text)
-        return "*" * self.open_start + text.replace(ANY_DIGIT, r"\d") + "*" * self.open_end
-
-
-class Keyword(NamedTuple):
-    written: str
-    pattern: Pattern
-    line: int = 0
-    suggested: bool = False
-
-
-def parse_list(lines: Sequence[str], settings: Settings, source: str) -> list[Keyword]:
-    """Every keyword of a list, duplicates included."""
-    keywords: list[Keyword] = []
-    for number, line in enumerate(lines, 1):
-        written, comment = (line, "") if settings.match == "substring" else _split_comment(line)
-        written = written.strip()
-        if _is_blank(written):
-            continue
-        try:
-            if len(keywords) == MAX_KEYWORDS:
-                raise FilterError(f"a list may hold {MAX_KEYWORDS:,} keywords at most; shorten it")
-            pattern = _parse(written, settings)
-        except FilterError as error:
-            raise FilterError(at(source, number, str(error))) from None
-        keywords.append(Keyword(written, pattern, number, comment.lower().startswith(SUGGESTED)))
-    return keywords
-
-
-def parse_given(text: str, settings: Settings) -> Keyword:
-    """A keyword given on its own, where `;` starts no comment."""
-    written = text.strip()
-    if settings.match != "substring":
-        written = re.sub(r"(\\.)|;", lambda found: found[1] or r"\;", written)
-    try:
-        if _is_blank(written):
-            raise FilterError("it is blank; give a word, phrase or symbol")
-        return Keyword(written, _parse(written, settings))
-    except FilterError as error:
-        raise FilterError(f'keyword "{text[:40]}": {error}') from None
-
-
-def distinct(keywords: Iterable[Keyword]) -> list[Keyword]:
-    first: dict[Pattern, Keyword] = {}
-    for keyword in keywords:
-        first.setdefault(keyword.pattern, keyword)
-    return list(first.values())
-
-
-def _is_blank(written: str) -> bool:
-    return not (written if written.isascii() else INVISIBLE.sub("", written).strip())
-
-
-def _split_comment(line: str) -> tuple[str, str]:
-    if ";" not in line:
-        return line, ""
-    comment = _BEFORE_COMMENT.sub("", line, count=1)
-    return line.removesuffix(comment), comment.lstrip("; \t")
-
-
 def _parse(written: str, settings: Settings) -> Pattern:
     if len(written) > MAX_KEYWORD_LENGTH:
         raise FilterError(_TOO_LONG)
@@ -132,23 +140,27 @@ def _parse(written: str, settings: Settings) -> Pattern:
     if settings.match == "regex":
         compile_regex(written)
         return Pattern(written)
-    fold = shared_normalizer(settings.match == "word", settings.case_sensitive).fold
+    normalizer = shared_normalizer(settings.match == "word", settings.case_sensitive)
     if settings.match == "substring":
-        return Pattern(fold(written))
+        return Pattern(normalizer.fold(written))
+    if written.lower() in NAMED:
+        return Pattern(written.lower(), is_named=True)
 
-    if "*" not in written and "\\" not in written:
-        return Pattern(fold(written).strip(" "))
-
-    open_start = written.startswith("*")
-    open_end = _ESCAPE.sub("_", written).endswith("*")
-    text = _ESCAPE.sub(_unescape, written[open_start : len(written) - open_end])
+    text, open_start, open_end = written, False, False
+    if written.lower().removeprefix("\\") in NAMED:
+        text = written[1:]
+    elif "*" in written or "\\" in written:
+        open_start, open_end = written[0] == "*", _ESCAPE.sub("_", written).endswith("*")
+        text = _ESCAPE.sub(_unescape, written[open_start : len(written) - open_end])
     if len(text) > MAX_KEYWORD_LENGTH:
         raise FilterError(_TOO_LONG)
-    text = fold(text).strip(" ")
-    if not text:
+    folded = normalizer.fold(text).strip(" ")
+    if not folded and (open_start or open_end):
         raise FilterError(rf"{written} would match everywhere; write \* for a star, or remove it")
+    if not folded:  # Only marks that folding drops: no folded message holds this.
+        return Pattern(text)
     # A wildcard beside a symbol changes nothing, so `£*` and `£` are one keyword.
-    return Pattern(text, open_start and _in_word(text[0]), open_end and _in_word(text[-1]))
+    return Pattern(folded, open_start and in_word(folded[0]), open_end and in_word(folded[-1]))
 
 
 def _unescape(escape: re.Match[str]) -> str:
@@ -158,23 +170,5 @@ def _unescape(escape: re.Match[str]) -> str:
     return escape[1] or ANY_DIGIT * digits
 
 
-def _in_word(character: str) -> bool:
+def in_word(character: str) -> bool:
     return character == ANY_DIGIT or bool(WORD.match(character))
-
-
-_WORD = regex.compile(rf"(?V1){WORD_CHARACTER}+|{UNSPACED}")
-_TOKEN = regex.compile(rf"(?V1) ?(?:{WORD_CHARACTER}+|{UNSPACED}\p{{M}}*|[^ ])")
-
-
-def all_words(messages: Sequence[str], case_sensitive: bool) -> list[Keyword]:
-    """A keyword for every word. In a script without spaces, each character is a word."""
-    words: set[str] = set()
-    for chunk in {chunk for message in messages for chunk in message.split()}:
-        words.update(_WORD.findall(fold(chunk, case_sensitive)))
-    return [Keyword(word, Pattern(word)) for word in sorted(words)]
-
-
-def tokens(messages: Sequence[str], case_sensitive: bool) -> Iterator[list[str]]:
-    """Each message's words and symbols. A token keeps the space before it, if it has one."""
-    for message in messages:
-        yield _TOKEN.findall(fold(message.replace("\n", " "), case_sensitive))

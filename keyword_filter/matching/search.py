@@ -1,4 +1,8 @@
-"""Finds a group of patterns in a batch."""
+"""Finds a group of patterns in folded text.
+
+Text becomes small numbers that say what each character is, and where words start and end.
+Patterns are encoded alike, so a plain search reports whole words only: never the `i` in `win`.
+"""
 
 import re
 import string
@@ -12,7 +16,7 @@ import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
-from keyword_filter.arrays import Ints
+from keyword_filter.arrays import Codes, Ints
 from keyword_filter.matching.encoding import (
     IN_WORD,
     JOINED_LEFT,
@@ -21,7 +25,7 @@ from keyword_filter.matching.encoding import (
     CharacterTable,
     FoldedText,
     TextNormalizer,
-    utf_32,
+    code_points,
 )
 from keyword_filter.matching.folding import WORD, fold
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
@@ -29,7 +33,7 @@ from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
 Encoded = NDArray[np.unsignedinteger[Any]]
 
 _IN_NO_PATTERN = 1
-DIGITS_AS_ZERO = str.maketrans("123456789" + ANY_DIGIT, "0" * 10)
+_DIGITS_AS_ZERO = str.maketrans("123456789" + ANY_DIGIT, "0" * 10)
 
 
 class Alphabet:
@@ -38,22 +42,24 @@ class Alphabet:
     With `shapes`, all digits and `\d` share a number.
     """
 
-    def __init__(self, patterns: Sequence[Pattern], folder: TextNormalizer, shapes: bool) -> None:
+    def __init__(
+        self, patterns: Sequence[Pattern], normalizer: TextNormalizer, shapes: bool
+    ) -> None:
         self._patterns = patterns
-        blur = DIGITS_AS_ZERO if shapes else {}
+        blur = _DIGITS_AS_ZERO if shapes else {}
         joined = SEPARATOR.join(pattern.text.translate(blur) for pattern in patterns)
         characters = "".join(sorted(set(joined) - {SEPARATOR}))
         # A word character has four numbers in a row: one for each way of being joined.
-        sizes = 1 + 3 * (folder.describe(utf_32(characters)).traits & IN_WORD)
+        sizes = 1 + 3 * (normalizer.describe(code_points(characters)).traits & IN_WORD)
         *firsts, end = accumulate(sizes.tolist(), initial=_IN_NO_PATTERN + 4)
         numbers = dict(zip(characters, firsts, strict=True))
         if shapes:
             numbers |= dict.fromkeys(string.digits, numbers["0"])
         self._numbers = CharacterTable(
-            lambda character: numbers.get(folder.fold(character), _IN_NO_PATTERN),
+            lambda character: numbers.get(normalizer.fold(character), _IN_NO_PATTERN),
             np.min_scalar_type(end - 1),
         )
-        self._encoded = self.encode(folder.describe(utf_32(joined)))
+        self._encoded = self.encode(normalizer.describe(code_points(joined)))
 
     def needles(self) -> Iterator[list[bytes]]:
         """What to search for, for each pattern in turn."""
@@ -62,9 +68,9 @@ class Alphabet:
             yield _variants(pattern, self._encoded[start : start + len(pattern.text)])
             start += len(pattern.text) + 1
 
-    def encode(self, prepared: FoldedText) -> Encoded:
-        encoded = self._numbers[prepared.codes]
-        encoded += prepared.joins
+    def encode(self, text: FoldedText) -> Encoded:
+        encoded = self._numbers[text.codes]
+        encoded += text.joins()
         return encoded
 
 
@@ -83,7 +89,7 @@ def _variants(pattern: Pattern, encoded: Encoded) -> list[bytes]:
 
 
 Needle = tuple[int, bytes]  # a keyword's number, and what to search for
-Hits = tuple[Ints, Ints]  # keywords and starts, running through the messages in order
+Found = tuple[Ints, Ints]  # keywords and starts, running through the messages in order
 
 # Bounds the memory that a search of one huge message takes.
 _WINDOW = 2**18
@@ -105,7 +111,7 @@ class Automaton:
         kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
         self._search = BytesAhoCorasick(texts, implementation=kind).find_matches_as_indexes
 
-    def find(self, encoded: Encoded, prepared: FoldedText) -> Iterator[Hits]:
+    def find(self, encoded: Encoded, text: FoldedText | None = None) -> Iterator[Found]:
         for offset in range(0, len(encoded), _WINDOW):
             window = encoded[offset : offset + _WINDOW + self._longest]
             matches = self._search(window.tobytes(), overlapping=True)
@@ -141,24 +147,24 @@ class WordTable:
 
         self._factor = max(_HASH_FACTORS, key=slots_filled)
         slots, entries = self._slot(self._heads, lengths, self._factor), np.arange(len(words))
-        self._entry_in_slot = np.zeros(2**bits, np.int32)
+        self._entry_in_slot = np.zeros(2**bits, np.min_scalar_type(len(words)))
         self._entry_in_slot[slots] = entries
         is_held = (self._entry_in_slot[slots] == entries) & (lengths <= 16)
         self._heads *= is_held  # No word's head is zero.
         self.left_over = [words[entry] for entry in np.flatnonzero(~is_held)]
 
-    def find(self, encoded: Encoded, prepared: FoldedText) -> Iterator[Hits]:
-        starts, lengths = prepared.words()
+    def find(self, encoded: Encoded, text: FoldedText) -> Iterator[Found]:
+        starts, lengths = text.words
         width = encoded.itemsize
         # Overlapping integers, one starting at each character.
         data = encoded.tobytes() + bytes(16)
-        integers = np.ndarray(len(encoded) + 8 // width, "<u8", data, 0, width)
-        lengths *= width
-        heads = integers[starts] & _FIRST_BYTES.take(lengths, mode="clip")
-        entries = self._entry_in_slot.take(self._slot(heads, lengths, self._factor))
+        integers = np.ndarray(len(encoded) + 8 // width, "<u8", data, 0, width).copy()
+        lengths = lengths * width if width > 1 else lengths
+        heads = integers.take(starts) & _FIRST_BYTES.take(lengths, mode="clip")
+        entries = self._entry_in_slot.take(self._slot(heads, lengths, self._factor)).astype(np.intp)
         found = (self._heads.take(entries) == heads).nonzero()[0]
         starts, entries = starts.take(found), entries.take(found)
-        tails = integers[8 // width :][starts] & self._tail_masks.take(entries)
+        tails = integers.take(starts + 8 // width) & self._tail_masks.take(entries)
         found = (self._tails.take(entries) == tails).nonzero()[0]
         yield self._keywords.take(entries.take(found)), starts.take(found)
 
@@ -176,8 +182,10 @@ _DIGIT_CODES = CharacterTable(lambda digit: ord(fold(digit)), np.uint8)
 class Search:
     r"""`patterns` are by keyword number. With `shapes`, each of them holds a `\d`."""
 
-    def __init__(self, patterns: dict[int, Pattern], folder: TextNormalizer, shapes: bool) -> None:
-        self._alphabet = Alphabet(list(patterns.values()), folder, shapes)
+    def __init__(
+        self, patterns: dict[int, Pattern], normalizer: TextNormalizer, shapes: bool
+    ) -> None:
+        self._alphabet = Alphabet(list(patterns.values()), normalizer, shapes)
         self._literal_digits: dict[int, list[tuple[int, str]]] = {}
         self._overlap_lengths = np.zeros(max(patterns) + 1, np.intp)
         self._words: list[Needle] = []
@@ -185,8 +193,8 @@ class Search:
         for (keyword, pattern), needles in zip(
             patterns.items(), self._alphabet.needles(), strict=True
         ):
-            text, open_start, open_end = pattern
-            in_one_word = folder.words and WORD.fullmatch(text.replace(ANY_DIGIT, "0"))
+            text, open_start, open_end, _ = pattern
+            in_one_word = normalizer.words and WORD.fullmatch(text.replace(ANY_DIGIT, "0"))
             is_word = in_one_word and not (open_start or open_end or shapes)
             group = self._words if is_word else self._others
             group.extend((keyword, needle) for needle in needles)
@@ -208,19 +216,19 @@ class Search:
         rest = table.left_over + self._others
         return [table, Automaton(rest)] if rest else [table]
 
-    def find(self, prepared: FoldedText) -> Iterator[Hits]:
-        encoded = self._alphabet.encode(prepared)
+    def find(self, text: FoldedText) -> Iterator[Found]:
+        encoded = self._alphabet.encode(text)
         is_long = len(encoded) >= _TABLE_LEAST_CHARACTERS
         for engine in self._with_table if is_long else self._automaton_alone:
             earlier = None
-            for hits in engine.find(encoded, prepared):
+            for hits in engine.find(encoded, text):
                 if self._literal_digits:
-                    hits = self._with_right_digits(*hits, prepared.codes)
+                    hits = self._with_right_digits(*hits, text.codes)
                 if self._may_overlap:
                     earlier = hits = self._following(earlier, hits)
                 yield hits
 
-    def _with_right_digits(self, keywords: Ints, starts: Ints, codes: Ints) -> Hits:
+    def _with_right_digits(self, keywords: Ints, starts: Ints, codes: Codes) -> Found:
         r"""Check the literal digits of shapes such as `09\d{9}`."""
         right = np.ones(len(keywords), bool)
         for keyword in self._literal_digits.keys() & keywords.tolist():
@@ -229,14 +237,14 @@ class Search:
                 right[hits] &= _DIGIT_CODES[codes[starts[hits] + offset]] == ord(digit)
         return keywords[right], starts[right]
 
-    def _following(self, earlier: Hits | None, hits: Hits) -> Hits:
+    def _following(self, earlier: Found | None, hits: Found) -> Found:
         """The hits that overlap neither each other nor those kept from the window before."""
         if earlier is None:
             return self._without_overlaps(*hits)
         keywords, starts = self._without_overlaps(*np.concatenate([earlier, hits], axis=1))
         return keywords[len(earlier[0]) :], starts[len(earlier[0]) :]
 
-    def _without_overlaps(self, keywords: Ints, starts: Ints) -> Hits:
+    def _without_overlaps(self, keywords: Ints, starts: Ints) -> Found:
         """Drop each hit that begins inside the last kept hit of the same keyword."""
         suspects = self._overlap_lengths.take(keywords).nonzero()[0]
         if len(suspects) < 2:
@@ -261,5 +269,5 @@ class Search:
 
 def _has_border(text: str, shapes: bool) -> bool:
     """Whether the text ends as it starts, so that two hits could overlap."""
-    text = text.translate(DIGITS_AS_ZERO) if shapes else text
+    text = text.translate(_DIGITS_AS_ZERO) if shapes else text
     return text[0] in text[1:] and any(text.startswith(text[at:]) for at in range(1, len(text)))

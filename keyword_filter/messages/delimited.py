@@ -1,4 +1,7 @@
-"""CSV and TSV to batches."""
+"""CSV and TSV to batches: which column is which, how a table is laid out, and then its rows.
+
+JSON has its fields chosen in the same way.
+"""
 
 import csv
 import re
@@ -7,95 +10,80 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, filterfalse, islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
-from keyword_filter.messages.text import BLOCK_BYTES, Batch, Block, PendingBatch
+from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, error_at
+from keyword_filter.escaping import from_spreadsheet
+from keyword_filter.messages.text import Batch, Block, PendingBatch, Row
 from keyword_filter.settings import Label, Reading
 
 TEXT_NAMES = frozenset(["text", "message", "body", "content", "sms"])
 LABEL_NAMES = frozenset(["label", "class", "category", "spam", "is_spam"])
-LABELS: dict[str, Label] = {
+ID_NAME = re.compile(r"(?:.*[ _.-])?(?:id|uuid|date|time|timestamp)")
+NUMBER = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")
+
+_LABELS: dict[str, Label] = {
     **dict.fromkeys(["spam", "1", "1.0", "true"], "spam"),
     **dict.fromkeys(["ham", "0", "0.0", "false"], "ham"),
 }
 
-Row = Sequence[str]
+Cells = Sequence[str]
 LabelUse = Literal["required", "optional", "ignored"]
 
 
-class Columns(NamedTuple):
-    text: int
-    label: int | None
+class Request(NamedTuple):
+    """What is wanted of a file, beside its messages."""
+
+    reading: Reading
+    labels: LabelUse
+    keep: Sequence[str]
 
 
-def plain(cell: object) -> str:
-    return str(cell).strip().casefold()
+class Columns:
+    """The choice for one file, made from its names and its first rows."""
 
-
-def choose_columns(names: Row, rows: Sequence[Row], reading: Reading, use: LabelUse) -> Columns:
-    texts = _named(names, TEXT_NAMES)
-    if reading.column is not None:
-        texts = [_given(names, reading.column)]
-
-    by_content = [index for index in label_columns(rows, reading) if index not in texts]
-    labels = _named(names, LABEL_NAMES)
-    if len(labels) > 1:  # Beside `label`, a `category` holds something else.
-        plausible = label_columns(rows, reading, numeric=True)
-        labels = [index for index in labels if index in plausible] or labels
-    labels = labels or by_content
-    if reading.label_column is not None:
-        labels = [_given(names, reading.label_column)]
-    texts = texts or [index for index, name in enumerate(names) if name and index not in labels]
-
-    if len(texts) != 1:
-        raise _unclear("cannot tell which column holds the text; choose one with --column", names)
-    if use == "ignored" or (use == "optional" and not labels):
-        return Columns(texts[0], None)
-    if len(labels) != 1:
-        raise _unclear("cannot tell which column holds the label; give --label-column", names)
-    return Columns(texts[0], labels[0])
-
-
-def label_columns(rows: Sequence[Row], reading: Reading, numeric: bool = False) -> list[int]:
-    """Columns that hold mostly spam and ham. A stray label in one is then reported as such."""
-    known = {*(LABELS if numeric else ["spam", "ham"]), plain(reading.spam_label or "spam")}
-    return [
-        index
-        for index in range(max(map(len, rows[:5]), default=0))
-        if 2 * sum(plain(row[index]) in known for row in rows if index < len(row)) > len(rows)
-    ]
-
-
-def _named(names: Row, usual: frozenset[str]) -> list[int]:
-    return [index for index, name in enumerate(names) if plain(name) in usual]
-
-
-def _given(names: Row, choice: str | int) -> int:
-    if named := _named(names, frozenset([plain(choice)])):
-        return named[0]
-    if str(choice).isdecimal() and 1 <= int(choice) <= len(names):
-        return int(choice) - 1
-    raise _unclear(f'there is no column "{choice}"; choose one by name or number', names)
-
-
-def _unclear(problem: str, names: Row) -> FilterError:
-    listed = ", ".join(f'{number} "{name[:30]}"' for number, name in enumerate(names[:40], 1))
-    return FilterError(f"{problem}: {listed}")
-
-
-class Labels:
-    """Reads the labels of one file. With `--spam-label`, the file's one other label is ham."""
-
-    def __init__(self, spam_label: str | None) -> None:
-        self._spam = plain(spam_label) if spam_label else None
+    def __init__(self, names: Cells, rows: Sequence[Cells], request: Request) -> None:
+        self._names, reading = names, request.reading
+        self._spam = comparable(reading.spam_label) if reading.spam_label else None
         self._ham: str | None = None
+        # `score` wrote this file, and a person has corrected its verdicts.
+        self.is_review = {"bayes_verdict", "message", "verdict"} <= set(names)
 
-    def read(self, cell: str) -> Label:
-        value = plain(cell)
+        texts = self._named({"message"} if self.is_review else TEXT_NAMES)
+        if reading.column is not None:
+            texts = [self.find(reading.column)]
+        labels = self._named({"verdict"} if self.is_review else LABEL_NAMES)
+        if len(labels) > 1:  # Beside `label`, a `category` holds something else.
+            plausible = label_columns(rows, reading, numeric=True)
+            labels = [index for index in labels if index in plausible] or labels
+        labels = labels or [index for index in label_columns(rows, reading) if index not in texts]
+        if reading.label_column is not None:
+            labels = [self.find(reading.label_column)]
+        if reading.column is None:
+            texts = self._likely_texts(texts, labels, rows)
+
+        if len(texts) != 1:
+            raise self._unclear("cannot tell which column holds the text; choose one with --column")
+        has_labels = request.labels == "required" or (request.labels == "optional" and labels)
+        if has_labels and len(labels) != 1:
+            raise self._unclear("cannot tell which column holds the label; give --label-column")
+        self.text, self.label = texts[0], labels[0] if has_labels else None
+
+    def find(self, choice: str | int) -> int:
+        if named := self._named({comparable(choice)}):
+            return named[0]
+        if str(choice).isdecimal() and 1 <= int(choice) <= len(self._names):
+            return int(choice) - 1
+        raise self._unclear(f'there is no column "{choice}"; choose one by name or number')
+
+    def read_label(self, cell: object) -> Label | None:
+        """With `--spam-label`, the file's one other label is ham. None is a verdict left unsure."""
+        value = comparable(cell)
+        if self.is_review and value == "unsure":
+            return None
         if self._spam is None:
-            if value in LABELS:
-                return LABELS[value]
+            if value in _LABELS:
+                return _LABELS[value]
             remedy = "use spam/ham, 1/0 or true/false, or give --spam-label"
         elif value in (self._spam, "spam"):
             return "spam"
@@ -104,16 +92,64 @@ class Labels:
             if value and value == self._ham:
                 return "ham"
             remedy = f'beside "{self._spam}" there may be one other, and "{self._ham}" came first'
-        raise FilterError(f'unknown label "{cell[:40]}"; {remedy}')
+        raise FilterError(f'unknown label "{str(cell)[:40]}"; {remedy}')
+
+    def _likely_texts(
+        self, named: list[int], labels: list[int], rows: Sequence[Cells]
+    ) -> list[int]:
+        """Those with a usual name, or else the only one beside the label. Never ids or numbers."""
+        others = [index for index, name in enumerate(self._names) if name and index not in labels]
+        wordy = [
+            index
+            for index in others
+            if not (holds_numbers(rows, index) or ID_NAME.fullmatch(comparable(self._names[index])))
+        ]
+        if (
+            named
+        ):  # Messages that are all numbers, such as codes, are believed if nothing else fits.
+            return [index for index in named if index in wordy or not wordy]
+        return wordy if len(others) == 1 else []
+
+    def _named(self, usual: frozenset[str] | set[str]) -> list[int]:
+        return [index for index, name in enumerate(self._names) if comparable(name) in usual]
+
+    def _unclear(self, problem: str) -> FilterError:
+        listed = (f'{number} "{name[:30]}"' for number, name in enumerate(self._names[:40], 1))
+        return FilterError(f"{problem}: {', '.join(listed)}")
 
 
-if TYPE_CHECKING:
-    from _csv import Reader
+def comparable(cell: object) -> str:
+    return str(cell).strip().casefold()
+
+
+def column(rows: Sequence[Cells], index: int) -> list[str]:
+    """The cells that are filled."""
+    return [row[index] for row in rows if index < len(row) and row[index]]
+
+
+def holds_numbers(rows: Sequence[Cells], index: int) -> bool:
+    cells = column(rows, index)
+    return bool(cells) and all(map(NUMBER.fullmatch, cells))
+
+
+def label_columns(rows: Sequence[Cells], reading: Reading, numeric: bool = False) -> list[int]:
+    """Columns that hold mostly spam and ham. A stray label in one is then reported as such."""
+    known = {*(_LABELS if numeric else ["spam", "ham"]), comparable(reading.spam_label or "spam")}
+    return [
+        index
+        for index in range(max(map(len, rows[:5]), default=0))
+        if 2 * sum(comparable(cell) in known for cell in column(rows, index)) > len(rows)
+    ]
+
 
 _DELIMITERS = ",;\t|"
-_MOST_TITLE_ROWS = 30
 _ROWS_TO_JUDGE_BY = 200
-_NUMBER = re.compile(r"[-+]?\d[-\d.,:/ T]*")
+# After a broken row, reading goes back to its second line. Without end, that could take for ever.
+_MOST_REREAD_LINES = 10**6
+_NAME = re.compile(r"(?:[\w#().:/-]{1,40}(?: |$)){0,2}")
+_USUAL_NAMES = {"author", "user", "sender", "from", "name", "subject", "source", "verdict"}
+_USUAL_NAMES |= LABEL_NAMES - {"spam"}
+_UNPAIRED = 'a quote is not closed as CSV requires; pair it, and write "" for a " in a cell'
 
 
 class Dialect(NamedTuple):
@@ -121,200 +157,227 @@ class Dialect(NamedTuple):
     quoted: bool = True
     padded: bool = False  # a space follows each delimiter
 
-    def rows(self, lines: Iterable[str], strict: bool = True) -> "Reader":
-        return csv.reader(
-            lines,
-            delimiter=self.delimiter,
-            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-            skipinitialspace=self.padded,
-            strict=strict,
-        )
+    def rows(self, lines: Iterable[str], strict: bool = True) -> Iterator[list[str]]:
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        options = {"quoting": quoting, "skipinitialspace": self.padded, "strict": strict}
+        return csv.reader(lines, delimiter=self.delimiter, **options)
 
 
 class Layout(NamedTuple):
     dialect: Dialect
-    names: Row
-    sample: list[Row]
-    rows_before_data: int  # titles and the header, not counting empty rows
-    evidence: tuple[bool, bool, float]  # the better this dialect fits, the greater
+    names: Cells  # with no header, the first row's cells in brackets
+    sample: Sequence[Cells]
+    rows_before_data: int = 0  # titles and the header, not counting empty rows
+    names_text: bool = False
+    is_labelled: bool = False
+    regularity: float = 0  # the share of rows that have the usual number of cells
+
+    def fit(self) -> tuple[float, ...]:
+        """The greater, the likelier it is that this is the file's delimiter."""
+        has_header = self.names_text and len(self.names) > 1
+        return has_header, self.is_labelled, self.regularity, not self.dialect.padded
 
 
-def find_layout(head: Sequence[str], usual_delimiter: str, reading: Reading) -> Layout:
-    """`head` is the file's first lines, with their line feeds."""
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*$', head[0], re.IGNORECASE):
+def find_layout(head: Sequence[str], delimiters: str, reading: Reading) -> Layout:
+    """`head` is the file's first lines. Of delimiters that fit equally well, the first wins."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_LENGTH))
+    if head and (declared := re.match(r'"?sep=(.)"?[,;\t]*$', head[0], re.IGNORECASE)):
         layout = _layout(head[1:], declared[1], reading)
         return layout._replace(rows_before_data=layout.rows_before_data + 1)
-    usual_first = dict.fromkeys(usual_delimiter + _DELIMITERS)
-    layouts = [_layout(head, delimiter, reading) for delimiter in usual_first]
-    return max(layouts, key=lambda layout: layout.evidence)
-
-
-def is_empty(row: Row) -> bool:
-    return not "".join(row).strip()
+    layouts = [_layout(head, delimiter, reading) for delimiter in dict.fromkeys(delimiters)]
+    return max(layouts, key=Layout.fit)
 
 
 def _layout(head: Sequence[str], delimiter: str, reading: Reading) -> Layout:
-    divided = [line for line in head if delimiter in line]
+    divided = [line for line in head[:_ROWS_TO_JUDGE_BY] if delimiter in line]
     padded = bool(divided) and all(line.partition(delimiter)[2][:1] == " " for line in divided)
     dialect = Dialect(delimiter, delimiter != "\t" or _quotes_pair_up(head), padded)
-    rows: list[Row] = []
+    rows: list[Cells] = []
     with suppress(csv.Error):  # Reading proper reports it, with its line.
-        filled = filterfalse(is_empty, dialect.rows(head, strict=False))
+        filled = filterfalse(_is_empty, dialect.rows(head, strict=False))
         rows.extend([cell.strip() for cell in row] for row in islice(filled, _ROWS_TO_JUDGE_BY))
     if not rows:
-        return Layout(dialect, [], [], 0, (False, False, 0))
+        return Layout(dialect, [], [])
 
-    first = _named_header(rows, reading)
-    named = first is not None
-    if first is None:
-        is_table = 2 * sum(_filled(row) > 1 for row in rows) >= len(rows)
-        first = next(index for index, row in enumerate(rows) if _filled(row) > is_table)
-    has_header = named or _stands_out(rows[first], rows[first + 1 :], reading)
-    names = rows[first] if has_header else [cell and f"({cell})" for cell in rows[first]]
-    data = rows[first + has_header :]
+    # Only rows that are emptier than the data can be titles.
+    fullness = [sum(map(bool, row)) for row in rows]
+    usual = Counter(reversed(fullness)).most_common(1)[0][0]
+    first = next(number for number, full in enumerate(fullness) if full >= usual)
+    names, data = rows[first], rows[first + 1 :]
+    has_header = _is_header(names, data, reading)
+    if not has_header and first:
+        # A header is emptier too where it has no name for an index, or for text that has spilled.
+        above, below = rows[first - 1], rows[first:]
+        if {len(row) - len(above) for row in below} == {1} and holds_numbers(below, 0):
+            above = ["", *above]  # R's row names
+        if len(above) == 1 == first:
+            has_header = _names_text(above, reading) and not holds_numbers(below, 0)
+        else:
+            has_header = fullness[first - 1] > 1 and _is_header(above, below, reading)
+        if has_header:
+            first, names, data = first - 1, above, below
+    if not has_header:
+        names, data = [f"({cell})" if column(rows, n) else "" for n, cell in enumerate(names)], rows
 
     width, rows_of_width = Counter(map(len, rows[first:])).most_common(1)[0]
-    fit = rows_of_width / len(rows) if width > 1 else 0
-    labelled = width > 1 and bool(label_columns(data, reading))
-    evidence = named and len(names) > 1, labelled, fit if 2 * fit >= 1 else 0
-    dialect = dialect._replace(padded=padded and len(names) > 1)
-    return Layout(dialect, names, data, first + has_header, evidence)
+    share = rows_of_width / len(rows) if width > 1 else 0
+    return Layout(
+        dialect._replace(padded=padded and len(names) > 1),
+        names,
+        data,
+        rows_before_data=first + 1 if has_header else 0,
+        names_text=has_header and _names_text(names, reading),
+        is_labelled=width > 1 and bool(label_columns(data, reading)),
+        regularity=share if 2 * share >= 1 else 0,
+    )
+
+
+def _names_text(row: Cells, reading: Reading) -> bool:
+    wanted = {*TEXT_NAMES, comparable(reading.column or "text")}
+    return not wanted.isdisjoint(map(comparable, row))
+
+
+def _is_header(row: Cells, below: Sequence[Cells], reading: Reading) -> bool:
+    """A row that may be data is no header, so that it is kept."""
+    names = list(map(comparable, row))
+    given = {comparable(name) for name in (reading.column, reading.label_column) if name}
+    if any(name in given and not name.isdecimal() for name in names):
+        return True
+    labels = label_columns(below, reading)
+    if any(map(NUMBER.fullmatch, names)) or set(label_columns([row], reading)) & set(labels):
+        return False
+    texts = [n for n, name in enumerate(names) if name in TEXT_NAMES]
+    usual = [n for n, name in enumerate(names) if name in _USUAL_NAMES or ID_NAME.fullmatch(name)]
+    labels = [n for n in label_columns(below, reading, numeric=True) if n < len(names)]
+    if len(usual) + bool(texts) > 1 or any(holds_numbers(below, n) for n in usual):
+        return True
+    numbers = [column(below, n) for n, name in enumerate(names) if name and holds_numbers(below, n)]
+    if any(names[n] in LABEL_NAMES for n in labels) or (texts and sum(map(len, numbers)) > 4):
+        return True
+    # What is left is weak evidence. It needs a row of names, none of which comes again below.
+    cells = [set(map(comparable, column(below, n))) for n in range(len(names))]
+    if not all(_NAME.fullmatch(name) and name not in cells[n] for n, name in enumerate(names)):
+        return False
+    has_both_labels = (len(cells[n] & {"spam", "ham", "0", "1"}) > 1 for n in labels if names[n])
+    if len(names) > 1 and any(has_both_labels):
+        return True
+    if len(texts) != 1 or str(reading.column or texts[0] + 1) != str(texts[0] + 1):
+        return False
+    # In `sms,hello`, the first cell may be a channel. Real texts are varied, or the longest cells.
+    sizes = [sum(map(len, column(below, n))) for n in range(len(names))]
+    return len(cells[texts[0]]) > max(4, len(below) / 2) or sizes[texts[0]] == max(sizes) > 0
 
 
 def _quotes_pair_up(head: Sequence[str]) -> bool:
-    """Spreadsheets quote tab-separated cells, but in most such files `"` is only a character."""
-    if not any(line.startswith('"') or '\t"' in line for line in head):
-        return False
-    rows: list[Row] = []
+    """Spreadsheets quote tab-separated cells, but in many such files `"` is only a character."""
+    rows: list[Cells] = []
     try:
         rows.extend(Dialect("\t").rows(head))
     except csv.Error as error:
         # The head of a long file may well end inside a cell.
         if "end of data" not in str(error) or len(head) < _ROWS_TO_JUDGE_BY:
             return False
-    # A stray quote swallows whole rows, tabs and all.
-    return not any("\t" in cell.partition("\n")[2] for row in rows for cell in row)
+    return not any(map(_swallows_rows, rows))
 
 
-def _named_header(rows: Sequence[Row], reading: Reading) -> int | None:
-    """The row that names a column as expected, above all rows that hold a label."""
-    top = []
-    for row in rows[:_MOST_TITLE_ROWS]:
-        cells = set(map(plain, row)) - {""}
-        if cells & (LABELS.keys() - {"spam"}):
-            break
-        top.append(cells)
-    given = (plain(name) for name in (reading.column, reading.label_column) if name)
-    for names in TEXT_NAMES | {name for name in given if not name.isdecimal()}, LABEL_NAMES:
-        found = [index for index, cells in enumerate(top) if cells & names]
-        # `spam,text` is a header only if no more spam and ham stand under `spam`.
-        found = [index for index in found if not _is_labelled(rows[index], rows[index:], reading)]
-        if found:
-            return max(found[:2], key=lambda index: len(top[index]))
-    return None
+def _swallows_rows(row: Cells) -> bool:
+    return any("\t" in cell.partition("\n")[2] for cell in row)
 
 
-def _is_labelled(row: Row, rows: Sequence[Row], reading: Reading) -> bool:
-    return bool(set(label_columns([row], reading)) & set(label_columns(rows, reading)))
+def _is_empty(row: Cells) -> bool:
+    return not "".join(row).strip()
 
 
-def _stands_out(row: Row, below: Sequence[Row], reading: Reading) -> bool:
-    """Whether a row has a name where the rows below have labels or numbers."""
-    if label_columns([row], reading, numeric=True):
-        return False
-    if label_columns(below, reading, numeric=True):
-        return True
-    return any(
-        cell and not _NUMBER.fullmatch(cell) and all(map(_NUMBER.fullmatch, column))
-        for cell, *column in zip(row, *below, strict=False)
-        if column and len(row) > 1
-    )
+class Table:
+    """Reads one file's rows. Each batch is handed on before more is asked of a stream."""
 
+    def __init__(self, blocks: Iterator[Block], source: str, delimiter: str, request: Request):
+        self._blocks, self._source, self._request = blocks, source, request
+        self._lines: list[str] = []  # from the start of the present row
+        self._first_line, self._reread = 1, 0
+        while len(self._lines) < 2 and self._load():
+            pass
+        self._layout = find_layout(self._lines, delimiter + _DELIMITERS, request.reading)
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+    def batches(self) -> Iterator[PendingBatch]:
+        dialect, names, sample, to_skip, *_ = self._layout
+        if not names:
+            return
+        try:
+            columns = Columns(names, sample, self._request)
+            kept = list(map(columns.find, self._request.keep))
+        except FilterError as error:
+            raise FilterError(f"{self._source}: {error}") from None
+        named = (index for index, name in enumerate(names) if name)
+        width = max(columns.text, columns.label or 0, *kept, *named) + 1
 
+        while self._lines or self._load():
+            found: list[Row | FilterError] = []
+            for line, row in self._loaded_rows():
+                try:
+                    if isinstance(row, str):
+                        raise FilterError(row)
+                    if _is_empty(row):
+                        continue
+                    if to_skip:
+                        to_skip -= 1
+                        continue
+                    if len(row) != width:
+                        row = _fitted(row, width, columns.text, dialect.delimiter)
+                    text, label = row[columns.text], None
+                    text = from_spreadsheet(text) if columns.is_review else text
+                    if columns.label is not None and text.strip():
+                        label = columns.read_label(row[columns.label])
+                    found.append((self._source, line, text, label, kept and [row[n] for n in kept]))
+                except FilterError as error:
+                    found.append(error_at(self._source, line, error))
+            yield partial(Batch.of, found)
 
-def read_table(
-    blocks: Iterator[Block], source: str, delimiter: str, reading: Reading, use: LabelUse
-) -> Iterator[PendingBatch]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_LENGTH))
-    lines = _Lines(blocks)
-    head = lines.next_block()
-    while len(head) < 2 and (more := lines.next_block()):
-        head += more
-    layout = find_layout(head or [""], delimiter, reading)
-    if not layout.names:
-        return
-    try:
-        columns = choose_columns(layout.names, layout.sample, reading, use)
-    except FilterError as error:
-        raise FilterError(f"{source}: {error}") from None
-    cells, labels = _Cells(layout, columns), Labels(reading.spam_label)
+    def _load(self) -> bool:
+        if block := next(self._blocks, None):
+            self._lines += [line + "\n" for line in block.text().split("\n")]
+        return block is not None
 
-    rows = layout.dialect.rows(chain(head, chain.from_iterable(iter(lines.next_block, []))))
-    numbers: list[int] = []
-    messages: list[str] = []
-    found: list[Label | None] = []
-    problems: list[str] = []
-    line, size = 1, 0
-    try:
-        for _ in islice(filterfalse(is_empty, rows), layout.rows_before_data):
-            line = rows.line_num + 1
-        for row in rows:
+    def _loaded_rows(self) -> Iterator[tuple[int, list[str] | str]]:
+        """Each row that starts in the loaded lines, or what is wrong with it, with its line."""
+        dialect, lines, loaded = self._layout.dialect, self._lines, len(self._lines)
+        start = end = 0
+
+        def feed(first: int) -> Iterator[str]:
+            nonlocal end
+            end = first
+            while end < len(lines) or self._load():
+                end += 1
+                yield lines[end - 1]
+
+        rows = dialect.rows(feed(0))
+        while start < loaded:
+            row: list[str] | str
             try:
-                if (message := cells.text(row)).strip():
-                    if columns.label is not None:
-                        found.append(labels.read(cells.label(row)))
-                    numbers.append(line)
-                    messages.append(message)
-                    size += len(message)
-            except FilterError as error:
-                problems.append(at(source, line, str(error)))
-            line = rows.line_num + 1
-            # Handing on what has been read before asking for more keeps a stream answered.
-            if line > lines.loaded or size > BLOCK_BYTES:
-                yield partial(Batch, [source] * len(numbers), numbers, messages, found, problems)
-                numbers, messages, found, problems, size = [], [], [], [], 0
-    except csv.Error as error:
-        unpaired = 'a quote is not closed as CSV requires; pair it, and write "" for a " in a cell'
-        problems.append(at(source, line, MESSAGE_TOO_LONG if "limit" in str(error) else unpaired))
-    yield partial(Batch, [source] * len(numbers), numbers, messages, found, problems)
+                row = next(rows)
+                if end > start + 1 and dialect.delimiter == "\t" and _swallows_rows(row):
+                    raise csv.Error
+            except csv.Error as error:
+                row = MESSAGE_TOO_LONG if "limit" in str(error) else _UNPAIRED
+                self._reread += end - start - 1
+                if self._reread > _MOST_REREAD_LINES + 10 * len(lines):
+                    raise error_at(self._source, self._first_line + start, row) from None
+                if dialect.delimiter == "\t":  # Then the quote was only a character.
+                    row = lines[start][:-1].split("\t")
+                end, rows = start + 1, dialect.rows(feed(start + 1))
+            yield self._first_line + start, row
+            start = end
+        del lines[:start]
+        self._first_line += start
 
 
-class _Lines:
-    def __init__(self, blocks: Iterator[Block]) -> None:
-        self._blocks = blocks
-        self.loaded = 0
-
-    def next_block(self) -> list[str]:
-        block = next(self._blocks, None)
-        lines = [line + "\n" for line in block.text.split("\n")] if block else []
-        self.loaded += len(lines)
-        return lines
-
-
-class _Cells:
-    """Takes the text and the label from a row, which may be wider or narrower than the header."""
-
-    def __init__(self, layout: Layout, columns: Columns) -> None:
-        self._text, self._label = columns.text, columns.label or 0
-        self._width = max(index for index, name in enumerate(layout.names) if name) + 1
-        self._width = max(self._width, self._text + 1, self._label + 1)
-        self._delimiter = layout.dialect.delimiter
-
-    def text(self, row: Row) -> str:
-        if len(row) == self._width:
-            return row[self._text]
-        if is_empty(row):
-            return ""
-        if len(row) > self._text and is_empty(row[self._width :]):
-            return row[self._text]
-        if self._text == self._width - 1 < len(row):
-            # Text with an unquoted delimiter in it has spilled into unnamed columns.
-            return self._delimiter.join(row[self._text :]).rstrip(self._delimiter)
-        remedy = f"quote text that holds {self._delimiter!r} or a line break"
-        raise FilterError(f"expected {self._width} cells and found {len(row)}; {remedy}")
-
-    def label(self, row: Row) -> str:
-        return row[self._label] if self._label < len(row) else ""
+def _fitted(row: list[str], width: int, text: int, delimiter: str) -> list[str]:
+    """A row that is wider or narrower than the header, made to fit it."""
+    if text == width - 1 < len(row):
+        # Text with an unquoted delimiter in it has spilled into unnamed columns.
+        is_spilled = not _is_empty(row[width:])
+        return [*row[:text], delimiter.join(row[text:]).rstrip(delimiter)] if is_spilled else row
+    if len(row) > text and _is_empty(row[width:]):
+        return list(islice(chain(row, [""] * width), width))
+    remedy = f"quote text that holds {delimiter!r} or a line break"
+    raise FilterError(f"expected {width} cells and found {len(row)}; {remedy}")

@@ -1,126 +1,190 @@
-"""Mail to text: the subject and the body as its reader would see them."""
+"""Mail to text: the subject and the body as a mail program would show them."""
 
 import codecs
 import email
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from email.errors import MessageError
 from email.header import decode_header
 from email.message import Message
-from html.parser import HTMLParser
+from email.policy import Compat32
 from io import BufferedReader
+from typing import Any
 
-from keyword_filter.errors import MAX_MAIL_BYTES, FilterError, at
+import webencodings
 
-_INLINE_TAG = re.compile("[abisu]|abbr|big|code|del|em|font|ins|mark|small|span|strong|su[bp]|wbr")
-_UNSEEN_TAGS = frozenset(["script", "style", "title"])
+from keyword_filter.errors import MAX_MAIL_BYTES, FilterError, error_at
+
+_VERDICT_HEADER = b"X-Keyword-Filter"
+_MBOX_START = re.compile(rb"From (?:\S*\s*|.*\d:\d\d.*\s)")
+_HEADER_LINE = re.compile(rb"[!-9;-~]+:")
+# Thunderbird marks a mail as deleted in a header of its own, above any that a sender can write.
+_DELETED = re.compile(rb"From .*\n(?:X-.*\n)*?X-Mozilla-Status: ...[89a-fA-F]")
 _ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]+\?[bBqQ]\?[ ->@-~]*\?=(?: (?==\?))?){1,50}")
-_TOO_LARGE = "a mail may be 64 MiB at most, with its attachments; leave it out"
+_META_CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w:-]+)""", re.IGNORECASE)
+
+_INLINE_TAGS = frozenset(
+    "a abbr b big code del em font i ins mark s small span strike strong sub sup u wbr".split()  # noqa: SIM905
+)
+_UNSEEN_TAGS = frozenset(["script", "style", "title", "-comment"])
+_REMOVED = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|opacity\s*:\s*0?\.?0+\s*(?:;|!|$))")
+_COLLAPSED = re.compile(r"(?=.*overflow\s*:\s*hidden).*(?<![\w-])(?:max-)?height\s*:\s*0(?![.\d])")
+# Properties that hide text until an element further in sets them anew.
+_INHERITED = re.compile(r"(?:^|;)\s*(visibility|font-size|color)\s*:\s*([^;!\s]+)")
+_HIDING_VALUE = re.compile(r"hidden|collapse|transparent|0*\.?0+[a-z%]*")
+# The parser's time grows with the square of the depth.
+_MOST_OPEN_TAGS = 10_000
+
+
+class _Policy(Compat32):
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        # Parameters take quadratic time to parse, and `base64 ` would not be known.
+        return super().header_fetch_parse(name, value.strip()[:2000])
 
 
 def split_mbox(file: BufferedReader, source: str) -> Iterator[tuple[int, bytes]]:
     """Each mail with the line that it starts on, which `mailbox.mbox` does not tell."""
-    start, mail = 1, bytearray()
-    for number, line in enumerate(iter(lambda: file.readline(MAX_MAIL_BYTES + 1), b""), 1):
-        if not mail:
-            line = line.removeprefix(codecs.BOM_UTF8).lstrip()
-            if line and (not line.startswith(b"From ") or b"\r" in line.rstrip()):
+    start, mail, last = 0, bytearray(), b""
+    for number, line in enumerate(iter(lambda: file.readline(MAX_MAIL_BYTES), b""), 1):
+        if not start:
+            last = line.removeprefix(codecs.BOM_UTF8).lstrip()
+            if last and (not last.startswith(b"From ") or b"\r" in last.rstrip()):
                 problem = 'an mbox starts with a "From " line; give another --input-format'
-                raise FilterError(at(source, number, problem))
-        if line.startswith(b"From "):
-            if mail:
+                raise error_at(source, number, problem)
+            start = number if last else 0
+            continue
+        if (
+            mail
+            and last[:5] == b"From "
+            and _MBOX_START.fullmatch(last)
+            and _HEADER_LINE.match(line)
+        ):
+            if not _DELETED.match(mail):
                 yield start, bytes(mail)
-            start, mail = number, bytearray()
-        mail += line.removeprefix(b">") if line.startswith(b">From ") else line
-        if len(mail) > MAX_MAIL_BYTES:
-            raise FilterError(at(source, start, _TOO_LARGE))
-    if mail:
+            start, mail = number - 1, bytearray()
+        if len(mail) <= MAX_MAIL_BYTES:
+            mail += last[1:] if last[:6] == b">From " else last
+        last = line
+    if start and not _DELETED.match(mail := mail + last):
         yield start, bytes(mail)
 
 
-def mail_text(raw: bytes, encoding: str | None) -> str:
-    """`encoding` serves where the mail declares no usable charset."""
+def read_mail(raw: bytes, encoding: str | None, keep: Sequence[str] = ()) -> tuple[str, list[str]]:
+    """The text, and the headers to keep. `encoding` serves where no usable charset is declared."""
     if len(raw) > MAX_MAIL_BYTES:
-        raise FilterError(_TOO_LARGE)
+        raise FilterError("a mail may be 64 MiB at most, with its attachments; leave it out")
     if b"\0" in raw[:32]:
         raise FilterError("a NUL byte, so this is binary or UTF-16; export the mail as .eml again")
+    if size := re.match(rb"(\d{1,9}) *\n", raw):  # Apple Mail's length, for the mail that follows.
+        raw = raw[size.end() : size.end() + int(size[1])]
     try:
-        mail = email.message_from_bytes(raw.removeprefix(codecs.BOM_UTF8).lstrip())
-        texts = [_subject(mail, encoding), _body(mail, encoding)]
+        mail = email.message_from_bytes(
+            raw.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_Policy()
+        )
+        subject, *kept = (_header(mail, name, encoding) for name in ("subject", *keep))
+        text = "\n".join(filter(None, [subject.strip(), _body(mail, encoding).strip()]))
     except RecursionError:
         raise FilterError("its MIME parts are nested too deeply to read; leave it out") from None
-    return re.sub(r"\r\n?", "\n", "\n".join(filter(None, map(str.strip, texts))))
+    except FilterError:
+        raise
+    except (ValueError, TypeError, LookupError):  # How `email` fails on malformed parameters.
+        raise FilterError(
+            "its Content-Type header cannot be read; mend it, or leave it out"
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n"), kept
 
 
-def _subject(mail: Message, encoding: str | None) -> str:
-    raw = next((value for name, value in mail.raw_items() if name.lower() == "subject"), "")
-    subject = " ".join(_decode(raw.encode("utf-8", "surrogateescape"), None, encoding).split())
+def with_verdict(raw: bytes, verdict: str | None) -> bytes:
+    """The mail byte for byte, with our header in place of any that it came with."""
+    envelope = re.match(rb"(?:From .*\n)?(?:[ \t].*\n)*", raw)[0]  # type: ignore[index]
+    rest = raw[len(envelope) :]
+    line_end = b"\r\n" if re.match(rb".*\r\n", rest) else b"\n"
+    # To a delivery program, the headers of a mail with plain line feeds end only at two of them.
+    blank = re.search(rb"(?m)^\r?\n" if line_end == b"\r\n" else rb"(?m)^\n", rest)
+    size = blank.start() if blank else len(rest)
+    headers = re.sub(rb"(?im)^%b[ \t]*:.*\n?(?:[ \t].*\n?)*" % _VERDICT_HEADER, b"", rest[:size])
+    ours = b"%b: %b%b" % (_VERDICT_HEADER, verdict.encode(), line_end) if verdict else b""
+    return envelope + ours + headers + rest[size:]
+
+
+def html_text(html: str) -> str:
+    """The text that a browser would show, with the target after each link."""
+    from selectolax.lexbor import LexborHTMLParser  # Slow to import, and plain mail needs none.
+
+    if html.count("<") > _MOST_OPEN_TAGS:
+        tags = re.findall(r"(?i)<(/?)(?!(?:br|p|img|hr|li|t[dr]|meta|wbr)\b)[a-z]", html)
+        if len(tags) - 2 * tags.count("/") > _MOST_OPEN_TAGS:
+            raise FilterError("its HTML is nested too deeply to read; leave it out")
+    pieces = []
+    # Nodes still to visit, each with the properties that hide it; or text that follows a node.
+    stack: list[tuple[Any, frozenset[str]]] = [(LexborHTMLParser(html).root, frozenset())]
+    while stack:
+        node, hidden_by = stack.pop()
+        if isinstance(node, str) or node.tag == "-text":
+            pieces.append("" if hidden_by else getattr(node, "text_content", node))
+        elif node.tag not in _UNSEEN_TAGS and "hidden" not in (attributes := node.attributes):
+            if style := attributes.get("style"):
+                style = " ".join(style.lower().split())
+                if _REMOVED.search(style) or _COLLAPSED.match(style):
+                    continue
+                for name, value in _INHERITED.findall(style):
+                    hidden_by = (
+                        hidden_by | {name} if _HIDING_VALUE.fullmatch(value) else hidden_by - {name}
+                    )
+            gap = "" if node.tag in _INLINE_TAGS else " "  # `fr<b>ee</b>` reads as one word.
+            link = node.tag in ("a", "area") and attributes.get("href")
+            pieces.append(gap)
+            stack.append((f" {link} " if link else gap, frozenset()))
+            stack += [(child, hidden_by) for child in node.iter(include_text=True)][::-1]
+    return " ".join("".join(pieces).split())
+
+
+def _header(mail: Message, name: str, encoding: str | None) -> str:
+    raw = next((value for key, value in mail.raw_items() if key.lower() == name.lower()), "")
+    data = raw.encode("utf-8", "surrogateescape")
+    # Raw bytes in a header are UTF-8 by today's standard, and in older mail follow the body.
+    is_utf_8 = "\ufffd" not in data.decode(errors="replace")
+    charset = "utf-8" if is_utf_8 else next(filter(None, mail.get_charsets()), None)
+
+    def decoded(words: re.Match[str]) -> str:
+        with suppress(MessageError):
+            return "".join(_decode(*piece, encoding) for piece in decode_header(words[0]))
+        return words[0]
+
     # Word by word: `decode_header` takes quadratic time, and garbles raw text beside encoded.
-    return _ENCODED_WORDS.sub(lambda words: _decode_words(words[0], encoding), subject)
+    return _ENCODED_WORDS.sub(decoded, " ".join(_decode(data, charset, encoding).split()))
 
 
-def _decode_words(words: str, encoding: str | None) -> str:
-    try:
-        return "".join(_decode(data, charset, encoding) for data, charset in decode_header(words))
-    except MessageError:
-        return words
-
-
-def _body(part: Message, encoding: str | None) -> str:
+def _body(part: Any, encoding: str | None) -> str:
+    kind, _, subtype = part.get_content_type().partition("/")
     if part.get_content_disposition() == "attachment":
         return ""
-    if part.is_multipart():
-        texts = [
-            _body(child, encoding) for child in part.get_payload() if isinstance(child, Message)
+    if part.is_multipart() and subtype == "alternative":
+        # Mail programs show the last one that they can. Spam often hides behind a harmless first.
+        shown = [
+            each
+            for each in part.get_payload()
+            if each.is_multipart() or each.get_content_subtype() in ("plain", "html")
         ]
-        texts = [text for text in texts if text.strip()]
-        # Mail programs show the last alternative. Spam often hides behind a harmless first one.
-        return "\n".join(texts[-1:] if part.get_content_subtype() == "alternative" else texts)
+        return next(filter(str.strip, (_body(each, encoding) for each in reversed(shown))), "")
+    if part.is_multipart():
+        return "\n".join(filter(str.strip, (_body(each, encoding) for each in part.get_payload())))
     # A multipart whose boundary is missing has not been split: its raw text is all there is.
-    data = part.get_payload(decode=True)
-    if part.get_content_maintype() not in ("text", "multipart") or not isinstance(data, bytes):
+    if kind not in ("text", "multipart") or subtype == "calendar":
         return ""
-    text = _decode(data, part.get_content_charset(), encoding)
-    return _VisibleText.of(text) if part.get_content_subtype() == "html" else text
+    data, charset = part.get_payload(decode=True), part.get_content_charset()
+    if subtype != "html":
+        return _decode(data, charset, encoding)
+    if not charset and (declared := _META_CHARSET.search(data[:4096])):
+        charset = re.sub("(?i)utf-16.*", "utf-8", declared[1].decode())  # It was legible as ASCII.
+    return html_text(_decode(data, charset, encoding))
 
 
 def _decode(data: bytes, charset: str | None, encoding: str | None) -> str:
-    with suppress(LookupError, ValueError):
-        # Punycode is no charset for mail, and takes quadratic time to decode.
-        if charset and codecs.lookup(charset).name != "punycode":
-            return data.decode(charset, "replace")
-    return data.decode(encoding or "utf-8", "replace")
-
-
-class _VisibleText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self._pieces: list[str] = []
-        self._unseen = False
-        self._link = ""
-
-    @classmethod
-    def of(cls, html: str) -> str:
-        parser = cls()
-        # The parser raises on an unknown `<![`, and `close` is quadratic in unclosed tags.
-        parser.feed(html.replace("<![", "<!-[") + "\n</a>")
-        return " ".join("".join(parser._pieces).split())
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_endtag(tag)
-        self._unseen = tag in _UNSEEN_TAGS
-        self._link = dict(attrs).get("href") or "" if tag in ("a", "area") else self._link
-
-    def handle_endtag(self, tag: str) -> None:
-        self._unseen = False
-        if tag in ("a", "area") and self._link:
-            self._pieces.append(f" {self._link} ")
-            self._link = ""
-        # `fr<b>ee</b>` reads as one word.
-        if not _INLINE_TAG.fullmatch(tag):
-            self._pieces.append(" ")
-
-    def handle_data(self, data: str) -> None:
-        if not self._unseen:
-            self._pieces.append(data)
+    known = webencodings.lookup(charset or "")
+    return str(
+        known.codec_info.decode(data, "replace")[0]
+        if known
+        else data.decode(encoding or "utf-8", "replace")
+    )

@@ -1,4 +1,4 @@
-"""Bytes to lines of text, and lines to batches of messages."""
+"""Bytes to lines of text, a block at a time, and the batches of messages that readers make."""
 
 import codecs
 import io
@@ -6,31 +6,144 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import compress
-from pathlib import Path
-from typing import NamedTuple, cast
+from itertools import compress, count, repeat
+from typing import Any, NamedTuple, cast
 
-from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, at
-from keyword_filter.records import Record
+import numpy as np
+
+from keyword_filter.arrays import Lines
+from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, error_at
 from keyword_filter.settings import Label
 
 STDIN = "-"
 BOM = "\ufeff"
 BLOCK_BYTES = 2**18
+LINE_END = re.compile(r"\r\n?|\n")
+
 _BLOCK_LINES = 2**13
+_BLANK_LINE = re.compile(r"\n\s*\n")
+# What JSON leaves of an emoji that was cut in two, and decoding of a bad byte.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_COMMENT_OR_ESCAPED = re.compile(r"\\*; ")
+
+
+class Record(NamedTuple):
+    """A message, with its place and, for a sample, its label."""
+
+    source: str
+    line: int
+    message: str
+    label: Label | None = None
+
+
+@dataclass
+class Batch:
+    """Records in columns. `problems` name what could not be read; the rest is still good."""
+
+    sources: Sequence[str] = ()
+    lines: Sequence[int] = ()
+    messages: Sequence[str] = ()
+    labels: Sequence[Label | None] = ()
+    kept: Sequence[Sequence[Any]] = ()  # for each record, the values that `--keep` names
+    problems: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Record]:
+        labels = self.labels or [None] * len(self.messages)
+        return map(Record, self.sources, self.lines, self.messages, labels)
+
+    def items(self) -> Iterator["Row | FilterError"]:
+        """What `of` would make this batch from."""
+        yield FilterError(*self.problems)
+        yield from (
+            (*record, kept) for record, kept in zip(self, self.kept or repeat(()), strict=False)
+        )
+
+    def where(self, chosen: Sequence[int]) -> "Batch":
+        def pick(column: Sequence[Any]) -> list[Any]:
+            return list(map(list(column).__getitem__, chosen)) if chosen and column else []
+
+        columns = pick(self.sources), pick(self.lines), pick(self.messages), pick(self.labels)
+        return Batch(*columns, pick(self.kept), self.problems)
+
+    @classmethod
+    def of(cls, items: Iterable["Row | FilterError"]) -> "Batch":
+        rows: list[Row] = []
+        problems: list[str] = []
+        for item in items:
+            if isinstance(item, FilterError):
+                problems += item.args
+            elif len(item[2]) > MAX_MESSAGE_LENGTH:
+                problems += error_at(item[0], item[1], MESSAGE_TOO_LONG).args
+            else:
+                rows.append(item)
+        sources, lines, messages, labels, kept = zip(*rows, strict=True) if rows else [()] * 5
+        return cls(sources, lines, list(map(_tidied, messages)), labels, kept, problems)
+
+
+# The columns of a batch, for one record. A plain tuple is made many times faster than a named one.
+Row = tuple[str, int, str, Label | None, Sequence[Any]]
+# A batch still to be parsed. It is cheap to send to another process, which can do the parsing.
+PendingBatch = Callable[[], Batch]
+
+
+class Encoding(NamedTuple):
+    name: str | None = None
+    option: str = "--encoding"
+
+    def refusal(self, source: str, line: int, others: int = 0) -> FilterError:
+        problem = f"this is not {self.name or 'UTF-8'} text"
+        problem += f", nor are {others:,} more lines near it" if others else ""
+        remedy = f"save it as UTF-8, or name it with {self.option} (cp1252, latin-1, utf-16)"
+        return error_at(source, line, f"{problem}; {remedy}")
 
 
 class Block(NamedTuple):
-    """Whole lines, joined by line feeds."""
+    """Whole lines of a file, joined by line feeds. They are yet to be checked as UTF-8."""
 
-    first_line: int
-    text: str
+    source: str
+    lines: range
+    data: bytes
+    encoding: Encoding
+
+    def text(self) -> str:
+        try:
+            return self.data.decode()
+        except UnicodeDecodeError as error:
+            line = self.lines[0] + self.data.count(b"\n", 0, error.start)
+            raise self.encoding.refusal(self.source, line) from None
+
+    def parts(self) -> Iterator["Block"]:
+        """Each message costs memory downstream, so very short lines come in several blocks."""
+        if len(self.lines) <= _BLOCK_LINES:
+            yield self
+            return
+        lines = self.data.split(b"\n")
+        for first in range(0, len(lines), _BLOCK_LINES):
+            part = slice(first, first + _BLOCK_LINES)
+            yield self._replace(lines=self.lines[part], data=b"\n".join(lines[part]))
+
+    def batch(self, as_samples: bool = False) -> Batch:
+        """A message for each line that is neither blank nor undecodable."""
+        batch = Batch([self.source] * len(self.lines), self.lines)
+        try:
+            batch.messages = lines = Lines(self.text(), self.data, len(self.lines))
+            is_short = len(lines.text) <= MAX_MESSAGE_LENGTH
+            if is_short and not (as_samples or _BLANK_LINE.search(f"\n{lines.text}\n")):
+                return batch
+        except FilterError:
+            texts = self.data.decode(errors="surrogateescape").split("\n")
+            bad = list(compress(batch.lines, map(_SURROGATE.search, texts)))
+            batch.problems += self.encoding.refusal(self.source, bad[0], len(bad) - 1).args
+            batch.messages = ["" if _SURROGATE.search(text) else text for text in texts]
+        if as_samples:
+            batch.messages = list(map(sample_of_line, batch.messages))
+        batch = batch.where(list(compress(count(), map(str.strip, batch.messages))))
+        return Batch.of(batch.items()) if len(self.data) > MAX_MESSAGE_LENGTH else batch
 
 
-def source_name(path: str) -> str:
+def source_name(path: object) -> str:
     """What records call a file. Bytes that are not UTF-8 are escaped, so any output can hold it."""
-    return "stdin" if path == STDIN else path.encode(errors="backslashreplace").decode()
+    return "stdin" if path == STDIN else str(path).encode(errors="backslashreplace").decode()
 
 
 @contextmanager
@@ -42,133 +155,56 @@ def opened(path: str) -> Iterator[io.BufferedReader]:
         raise FilterError(f"{path}: {error.strerror}; check the name and permissions") from None
 
 
-def read_blocks(file: io.BufferedReader, source: str, encoding: str | None) -> Iterator[Block]:
-    """Decode a file. A block comes as soon as its bytes do, so a stream is not kept waiting."""
-    codec = codecs.getincrementaldecoder(encoding or "utf-8")()
-    decoder = io.IncrementalNewlineDecoder(codec, translate=True)
-    line, pending, more = 1, "", True
-    while more:
-        more = bool(data := file.read1(BLOCK_BYTES))
+def read_blocks(
+    file: io.BufferedIOBase, source: str, encoding: Encoding, longest: int = 4 * MAX_MESSAGE_LENGTH
+) -> Iterator[Block]:
+    """A block comes as soon as its bytes do, so a stream is not kept waiting."""
+    decoder = codecs.getincrementaldecoder(encoding.name)() if encoding.name else None
+    line, pending, after_return = 1, bytearray(), False
+    while data := file.read1(BLOCK_BYTES):
         try:
-            text = decoder.decode(data, final=not more)
+            data = decoder.decode(data).encode(errors="surrogatepass") if decoder else data
         except UnicodeError as error:
-            raise _undecodable(error, source, line, encoding) from None
-        if line == 1 and not pending:
-            text = text.removeprefix(BOM)
+            before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            raise encoding.refusal(source, line + before.count(b"\n")) from None
+        if line == 1 and len(pending) < len(codecs.BOM_UTF8):
+            data, pending = (bytes(pending) + data).removeprefix(codecs.BOM_UTF8), bytearray()
             # Real mail has a stray NUL now and then, but never this many.
-            if text.count("\0") > 1 + len(text) // 50:
-                remedy = "give a text file, or its --encoding, such as utf-16-le"
-                raise FilterError(at(source, 1, f"this is a binary file, or UTF-16; {remedy}"))
-        lines, line_feed, rest = text.rpartition("\n")
-        if len(pending) + (text.index("\n") if line_feed else len(text)) > MAX_MESSAGE_LENGTH:
-            raise FilterError(at(source, line, MESSAGE_TOO_LONG))
+            if data.count(0) > 1 + len(data) // 50:
+                remedy = f"give a text file, or its {encoding.option}, such as utf-16"
+                raise error_at(source, 1, f"this is a binary file, or UTF-16; {remedy}")
+        if data:
+            data, after_return = data.removeprefix(b"\n" * after_return), data.endswith(b"\r")
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        whole, line_feed, rest = data.rpartition(b"\n")
         if line_feed:
-            count = lines.count("\n") + 1
-            yield from _blocks(line, pending + lines, count)
-            line, pending = line + count, ""
+            size = 1 + int(np.count_nonzero(np.frombuffer(whole, np.uint8) == ord("\n")))
+            data = b"".join([pending, whole])
+            yield from Block(source, range(line, line + size), data, encoding).parts()
+            line, pending = line + size, bytearray()
         pending += rest
+        if len(pending) > longest:
+            raise error_at(source, line, MESSAGE_TOO_LONG)
+    if decoder and decoder.getstate()[0]:
+        raise encoding.refusal(source, line)
     if pending:
-        yield Block(line, pending)
-
-
-def _blocks(first_line: int, text: str, count: int) -> Iterator[Block]:
-    """Each line costs memory downstream, so very short ones come in several blocks."""
-    if count <= _BLOCK_LINES:
-        yield Block(first_line, text)
-        return
-    lines = text.split("\n")
-    for start in range(0, count, _BLOCK_LINES):
-        yield Block(first_line + start, "\n".join(lines[start : start + _BLOCK_LINES]))
-
-
-def read_lines(path: Path | str, encoding: str | None) -> list[str]:
-    with opened(str(path)) as file:
-        blocks = read_blocks(file, str(path), encoding)
-        return [line for block in blocks for line in block.text.split("\n")]
-
-
-def _undecodable(error: UnicodeError, source: str, line: int, encoding: str | None) -> FilterError:
-    if isinstance(error, UnicodeDecodeError):
-        before = error.object[: error.start].decode(encoding or "utf-8", "replace")
-        line += before.replace("\r\n", "\n").replace("\r", "\n").count("\n")
-    remedy = "if it is text, save it as UTF-8 or name it with --encoding (cp1252, latin-1, utf-16)"
-    return FilterError(at(source, line, f"this is not {encoding or 'UTF-8'} text; {remedy}"))
-
-
-_LINE_BREAK = re.compile(r"\r\n|[\r\n\0]")
-_COMMENT_OR_ESCAPED = re.compile(r"\\*; ")
+        yield Block(source, range(line, line + 1), bytes(pending), encoding)
 
 
 def sample_of_line(line: str) -> str:
-    """The message on a line, or nothing for a comment."""
+    """The message on a line of spam.txt or ham.txt, or nothing for a comment."""
     if _COMMENT_OR_ESCAPED.match(line):
         return line[1:] if line[0] == "\\" else ""
     return line
 
 
 def line_of_sample(message: str) -> str:
-    line = on_one_line(message)
+    line = LINE_END.sub(" ", message).replace("\0", " ")
     return "\\" + line if _COMMENT_OR_ESCAPED.match(line) else line
 
 
-def on_one_line(message: str) -> str:
-    return _LINE_BREAK.sub(" ", message)
-
-
-# What JSON leaves of an emoji that was cut in two. UTF-8 cannot hold it.
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-
-
-@dataclass
-class Batch:
-    """Records in columns. `problems` name what could not be read; the rest is still good."""
-
-    sources: Sequence[str] = ()
-    lines: Sequence[int] = ()
-    messages: Sequence[str] = ()
-    labels: Sequence[Label | None] = ()
-    problems: list[str] = field(default_factory=list)
-
-    def __iter__(self) -> Iterator[Record]:
-        labels = self.labels or [None] * len(self.messages)
-        return map(Record, self.sources, self.lines, self.messages, labels)
-
-    def where(self, chosen: Sequence[object]) -> "Batch":
-        return Batch(
-            list(compress(self.sources, chosen)),
-            list(compress(self.lines, chosen)),
-            list(compress(self.messages, chosen)),
-        )
-
-    @classmethod
-    def of(cls, items: Iterable[Record | FilterError]) -> "Batch":
-        records: list[Record] = []
-        problems: list[str] = []
-        for item in items:
-            if isinstance(item, FilterError):
-                problems += item.args
-            elif len(item.message) > MAX_MESSAGE_LENGTH:
-                problems.append(at(item.source, item.line, MESSAGE_TOO_LONG))
-            elif item.message.strip():
-                if not item.message.isascii():
-                    item = item._replace(message=_HALF_CHARACTER.sub("\ufffd", item.message))
-                records.append(item)
-        sources, lines, messages, labels = zip(*records, strict=True) if records else [()] * 4
-        return cls(sources, lines, messages, labels, problems)
-
-    @classmethod
-    def of_lines(cls, source: str, block: Block, samples: bool = False) -> "Batch":
-        messages = block.text.split("\n")
-        if samples:
-            messages = list(map(sample_of_line, messages))
-        lines = range(block.first_line, block.first_line + len(messages))
-        batch = cls([source] * len(messages), lines, messages)
-        return batch if all(filled := list(map(str.strip, messages))) else batch.where(filled)
-
-
-# A batch still to be parsed. It is cheap to send to another process, which can do the parsing.
-PendingBatch = Callable[[], Batch]
-
-
-def failed(error: FilterError) -> PendingBatch:
-    return partial(Batch, problems=list(error.args))
+def _tidied(message: str) -> str:
+    if message.isspace():
+        return ""
+    return message if message.isascii() else _SURROGATE.sub("\ufffd", message)

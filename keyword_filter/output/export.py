@@ -1,49 +1,123 @@
-"""CSV and JSON Lines, as UTF-8."""
+"""CSV and JSON Lines, as UTF-8. Scores are formatted by the column: cell by cell is far slower."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+import json
+import re
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import orjson
 
-from keyword_filter.analysis.audit import Finding
-from keyword_filter.analysis.cross_validation import Metrics
-from keyword_filter.analysis.edits import Edit
-from keyword_filter.analysis.evaluation import Evaluation, Mistake
-from keyword_filter.arrays import Floats, Ints
-from keyword_filter.escaping import ACTIVE, ACTIVE_LEAD_BYTES, FORMULA_STARTS, for_spreadsheet
+from keyword_filter.arrays import Floats, Ints, Lines
+from keyword_filter.escaping import ACTIVE, for_spreadsheet
 from keyword_filter.messages.text import Batch
 from keyword_filter.scoring.explanation import Explanation, MatrixRow
 from keyword_filter.scoring.model import VERDICTS, Scores
-from keyword_filter.workspace.store import SampleChange
 
-SCORE_HEADER = b"source,line,heuristic,heuristic_verdict,probability,bayes_verdict,message\n"
+if TYPE_CHECKING:
+    from keyword_filter.analysis.edits import Edit
+    from keyword_filter.analysis.evaluation import Metrics
 
-# For each byte, whether it is worth a closer look. Most messages have none.
-_MAY_BE_ACTIVE = bytes(byte in ACTIVE_LEAD_BYTES for byte in range(256))
-_MAY_NEED_ESCAPE = bytes(byte in ACTIVE_LEAD_BYTES + b'"' for byte in range(256))
-_MAY_START_FORMULA = bytes(chr(byte) in (*FORMULA_STARTS, " ", "\n") for byte in range(256))
-_VERDICT_CELLS = np.array([f",{verdict},".encode() for verdict in VERDICTS], object)
+_SCORE_FIELDS = "source line heuristic heuristic_verdict probability bayes_verdict message"
+_CSV_FIELDS = f"{_SCORE_FIELDS} verdict rule".split()
+_JSON_FIELDS = f"{_SCORE_FIELDS} log_odds keywords verdict rule".split()
 
-Fields = Mapping[str, Any]
+_STARTS_FORMULA = np.array([chr(byte) in "=+-@\t \n'" for byte in range(256)])
+_VERDICT_CELLS = np.array([f",{verdict or ''},".encode() for verdict in VERDICTS], object)
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+class Records(NamedTuple):
+    fields: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def as_csv(self) -> bytes:
+        return b"".join(
+            [csv_header(self.fields), *(b",".join(map(_cell, row)) + b"\n" for row in self.rows)]
+        )
+
+    def as_json_lines(self) -> bytes:
+        return _json_lines(self.fields, self.rows)
+
+
+def metrics(heading: str, results: "dict[Any, Metrics]") -> Records:
+    fields = next(iter(results.values()))._fields
+    return Records((heading, *fields), [(key, *each) for key, each in results.items()])
+
+
+def explanation(result: Explanation) -> Records:
+    fields = "part line keyword hits spam_messages ham_messages heuristic log_odds"
+    rows: list[Sequence[Any]] = [
+        ("keyword", *row[:2], hits, row.spam_messages, row.ham_messages, *scores, *row[-2:])
+        for row, hits, *scores in result.shares
+    ]
+    parts = ("absent", "prior") if result.bayes_rule else ()
+    rows += [(part, *[None] * 5, 0.0, getattr(result, part), None, None) for part in parts]
+    if rule := result.score.rule:
+        rows.append(("rule", None, rule, *[None] * 3, 0.0, 0.0, None, None))
+    return Records([*fields.split(), *MatrixRow._fields[-2:]], rows)
+
+
+def edit(result: "Edit") -> Records:
+    """Every record repeats the held-out Bayes errors of the edit as a whole."""
+    evidence = MatrixRow._fields[2:-2]
+    errors = [each.errors for each in result.held_out.bayes] if result.held_out else [None, None]
+    return Records(
+        ("keyword", "outcome", *evidence, "example", "errors_before", "errors_after"),
+        [
+            (keyword, outcome, *(getattr(row, name, None) for name in evidence), example, *errors)
+            for keyword, outcome, row, example, _ in result.keywords
+        ],
+    )
+
+
+def rule_edit(result: "Edit", other: str) -> Records:
+    rows = []
+    for change in result.keywords:
+        labels = [sample.label for sample in change.samples]
+        conflicts = tuple(sample.message for sample in change.samples if sample.label == other)
+        rows.append((*change[:2], labels.count("spam"), labels.count("ham"), conflicts))
+    return Records(("keyword", "outcome", "spam_messages", "ham_messages", "examples"), rows)
+
+
+def score_fields(format: str, keep: Sequence[str]) -> list[str]:
+    kept = (f"kept_{name}" if name in _JSON_FIELDS else name for name in keep)
+    return [*(_CSV_FIELDS if format == "csv" else _JSON_FIELDS), *kept]
+
+
+def csv_header(fields: Sequence[str]) -> bytes:
+    names = (name.encode() if name.isidentifier() else _cell(name) for name in fields)
+    return b",".join(names) + b"\n"
 
 
 def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
-    if not batch.messages:
+    if not (rows := len(scores)):
         return b""
-    sources = {source: _cell(source) + b"," for source in set(batch.sources)}
-    heuristic, heuristic_verdict, _, bayes_verdict, _ = scores.judgement
-    rows = len(batch.messages)
+    lines, judged = batch.lines, scores.judgement
+    numbers = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
+    if scores.scorer.rules.all or any(batch.kept):
+        rules = _repeated_cells(scores.rule.tolist())
+        kept = [
+            [b"," + _kept_cell(each) for each in cells] for cells in zip(*batch.kept, strict=True)
+        ]
+        tails = [
+            (b'"' + _VERDICT_CELLS).take(scores.standing).tolist(),
+            rules,
+            *kept,
+            [b"\n"] * rows,
+        ]
+    else:
+        tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.standing).tolist()]
     columns = [
-        list(map(sources.__getitem__, batch.sources)),
-        _number_cells(np.fromiter(batch.lines, np.intp, rows)),
-        [b","] * rows,
-        _number_cells(heuristic),
-        _VERDICT_CELLS.take(heuristic_verdict).tolist(),
-        _number_cells(scores.probability),
-        (_VERDICT_CELLS + b'"').take(bayes_verdict).tolist(),
+        _repeated_cells(batch.sources),
+        (b",%b," % _numbers(numbers).replace(b",", b", ,")).split(),
+        _numbers(scores.heuristic).split(b","),
+        _VERDICT_CELLS.take(judged.heuristic_verdict).tolist(),
+        _numbers(scores.probability).split(b","),
+        (_VERDICT_CELLS + b'"').take(judged.bayes_verdict).tolist(),
         _inside_quotes(batch.messages),
-        [b'"\n'] * rows,
+        *tails,
     ]
     pieces = [b""] * (rows * len(columns))
     for place, column in enumerate(columns):
@@ -51,37 +125,33 @@ def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
     return b"".join(pieces)
 
 
-def scores_as_json_lines(batch: Batch, scores: Scores) -> bytes:
-    return as_json_lines(
-        {
-            "source": source,
-            "line": line,
-            "heuristic": score.heuristic,
-            "heuristic_verdict": score.heuristic_verdict,
-            "probability": score.probability,
-            "bayes_verdict": score.bayes_verdict,
-            "message": message,
-            "log_odds": score.log_odds,
-            "keywords": score.keywords,
-        }
-        for source, line, message, score in zip(
-            batch.sources, batch.lines, batch.messages, scores, strict=True
-        )
-    )
+def scores_as_json_lines(batch: Batch, scores: Scores, keep: Sequence[str]) -> bytes:
+    given = {"source": batch.sources, "line": batch.lines, "message": batch.messages}
+    columns = [given[n] if n in given else getattr(scores, n).tolist() for n in _JSON_FIELDS]
+    columns += [map(_exact, kept) for kept in zip(*batch.kept, strict=True)]
+    return _json_lines(score_fields("jsonl", keep), zip(*columns, strict=True))
 
 
-def as_csv(fields: Sequence[str], records: Sequence[Fields]) -> bytes:
-    rows = (b",".join(_cell(record[name]) for name in fields) for record in records)
-    return b"\n".join([",".join(fields).encode(), *rows, b""])
-
-
-def as_json_lines(records: Iterable[Fields]) -> bytes:
-    lines = list(map(orjson.dumps, records))
+def _json_lines(fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+    lines = list(map(orjson.dumps, map(dict, map(zip, repeat(fields), rows))))
     # JSON may leave C1 controls and direction overrides raw. Escaped, they read back the same.
-    for index in _holding(lines, _MAY_BE_ACTIVE):
+    for index in _needing_care(b"\n".join(lines), b"\n") if lines else ():
         text = ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines[index].decode())
         lines[index] = text.encode()
     return b"\n".join([*lines, b""])
+
+
+def _exact(value: object) -> object:
+    """orjson holds neither an integer above 64 bits nor half an emoji, and other JSON may."""
+    if (isinstance(value, str) and value.isascii()) or (type(value) is int and abs(value) < 2**63):
+        return value
+    return orjson.Fragment(json.dumps(value))
+
+
+def _kept_cell(value: object) -> bytes:
+    if type(value) is int or (isinstance(value, str) and _PLAIN_NUMBER.fullmatch(value)):
+        return str(value).encode()  # Some chats have negative ids, and a number is no formula.
+    return _cell(json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value)
 
 
 def _cell(value: object) -> bytes:
@@ -92,78 +162,38 @@ def _cell(value: object) -> bytes:
     return b"" if value is None else orjson.dumps(value)
 
 
-def _number_cells(numbers: Floats | Ints) -> list[bytes]:
-    return orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].split(b",")
+def _repeated_cells(texts: Sequence[str]) -> list[bytes]:
+    cells = {text: _cell(text or None) for text in set(texts)}
+    return [*cells.values()] * len(texts) if len(cells) == 1 else [cells[text] for text in texts]
+
+
+def _numbers(numbers: Floats | Ints) -> bytes:
+    """With commas between. A method that gives no score leaves its cells empty."""
+    if np.isnan(numbers[0]):
+        return b"," * (len(numbers) - 1)
+    return orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
 
 def _inside_quotes(texts: Sequence[str]) -> list[bytes]:
-    cells = list(map(str.encode, texts))
-    for index in _holding(cells, _MAY_NEED_ESCAPE, _MAY_START_FORMULA):
-        cells[index] = _cell(texts[index])[1:-1]
+    separator = b"\n" if isinstance(texts, Lines) else b"\xff"  # No UTF-8 has this byte.
+    data = texts.utf_8 if isinstance(texts, Lines) else separator.join(map(str.encode, texts))
+    cells = data.replace(b'"', b'""').split(separator)
+    for index in _needing_care(data, separator):
+        cells[index] = for_spreadsheet(cells[index].decode()).encode()
     return cells
 
 
-def _holding(texts: list[bytes], anywhere: bytes, first: bytes = bytes(256)) -> list[int]:
-    """Which texts have a byte that `anywhere` marks, or start with one that `first` marks."""
-    joined = b" ".join([*texts, b""])
-    data = np.frombuffer(joined, np.uint8)
-    sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
-    starts = sizes.cumsum() - sizes
-    found = np.frombuffer(first, bool).take(data.take(starts))
-    places = np.frombuffer(joined.translate(anywhere), bool).nonzero()[0]
-    places = places[(data[places] < 0x80) | (data[places + 1] < 0xA0)]  # not £, « and their like
-    found[starts.searchsorted(places, "right") - 1] = True
-    return list(found.nonzero()[0].tolist())
-
-
-class Records(NamedTuple):
-    fields: Sequence[str]
-    rows: list[dict[str, Any]]
-
-    @classmethod
-    def of(cls, fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> "Records":
-        return cls(fields, [dict(zip(fields, row, strict=True)) for row in rows])
-
-
-def matrix(rows: Sequence[MatrixRow]) -> Records:
-    return Records.of(MatrixRow._fields, rows)
-
-
-def mistakes(rows: Sequence[Mistake]) -> Records:
-    return Records.of(Mistake._fields, rows)
-
-
-def findings(rows: Sequence[Finding]) -> Records:
-    return Records.of(Finding._fields, rows)
-
-
-def sample_changes(rows: Sequence[SampleChange]) -> Records:
-    return Records.of(SampleChange._fields, rows)
-
-
-def evaluation(result: Evaluation) -> Records:
-    rows = [(method, *metrics) for method, metrics in result.methods.items()]
-    return Records.of(("method", *Metrics._fields), rows)
-
-
-def explanation(result: Explanation) -> Records:
-    fields = ["part", "line", "keyword", "hits", "spam_messages", "ham_messages"]
-    rows: list[Sequence[Any]] = [
-        ("keyword", row.line, row.keyword, hits, row.spam_messages, row.ham_messages, *scores)
-        for row, hits, *scores in result.shares
-    ]
-    rows += [(part, *[None] * 5, 0.0, getattr(result, part)) for part in ("absent", "prior")]
-    return Records.of([*fields, "heuristic", "log_odds"], rows)
-
-
-def edit(result: Edit) -> Records:
-    """Every record repeats the held-out Bayes errors of the edit as a whole."""
-    evidence = MatrixRow._fields[2:]
-    errors = [each.errors for each in result.held_out.bayes] if result.held_out else [None, None]
-    return Records.of(
-        ("keyword", "outcome", *evidence, "example", "errors_before", "errors_after"),
-        [
-            (keyword, outcome, *(row[2:] if row else [None] * len(evidence)), example, *errors)
-            for keyword, outcome, row, example in result.keywords
-        ],
-    )
+def _needing_care(data: bytes, separator: bytes) -> set[int]:
+    """Which of the joined texts may start a formula, or hold a character of `ACTIVE`. Few do."""
+    codes = np.frombuffer(separator + data + b"...", np.uint8)
+    is_marked = codes < 0x20
+    for byte in 0x7F, 0xC2, 0xE2, separator[0]:
+        is_marked |= codes == byte
+    places = is_marked.nonzero()[0]
+    first, second, third = codes.take(places), codes.take(places + 1), codes.take(places + 2)
+    is_start = first == separator[0]
+    is_found = (is_start & _STARTS_FORMULA.take(second)) | ((first < 0x80) & (first != ord("\n")))
+    is_found |= (first == 0xC2) & (second < 0xA0)  # U+0080 to U+009F
+    is_found |= (first == 0xE2) & (second == 0x80) & (third >= 0xA8)  # U+2028 to U+203F
+    is_found |= (first == 0xE2) & (second == 0x81)  # U+2040 to U+207F
+    return set((is_start.cumsum()[is_found] - 1).tolist())

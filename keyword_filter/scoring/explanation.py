@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from keyword_filter.arrays import Floats, sigmoid
 from keyword_filter.matching.keywords import Keyword
 from keyword_filter.matching.matcher import Span
-from keyword_filter.scoring.model import Model, Score, Scores
-from keyword_filter.settings import MatrixOrder
+from keyword_filter.scoring.model import Model, Score, Scorer
+from keyword_filter.settings import MatrixOrder, require_choice
 
 
 class MatrixRow(NamedTuple):
-    """`hits` are occurrences; `messages` contain the keyword, and a `rate` is their share."""
+    """`hits` are occurrences; `messages` contain the keyword, and a `rate` is their share.
+
+    A `likelihood` is the smoothed P(keyword | class). A keyword in no sample has none.
+    """
 
     line: int | None
     keyword: str
@@ -22,6 +28,8 @@ class MatrixRow(NamedTuple):
     ham_rate: float
     heuristic_weight: float
     bayes_weight: float
+    spam_likelihood: float | None
+    ham_likelihood: float | None
 
     @property
     def seen(self) -> bool:
@@ -35,6 +43,14 @@ class Share(NamedTuple):
     log_odds: float
 
 
+class BayesRule(NamedTuple):
+    """P(spam), and the natural logs of P(message | spam) and P(message | ham)."""
+
+    prior: float
+    given_spam: float
+    given_ham: float
+
+
 class Explanation(NamedTuple):
     """`prior`, `absent` and the shares add up to the log odds; the shares alone, the heuristic."""
 
@@ -42,21 +58,21 @@ class Explanation(NamedTuple):
     score: Score
     spans: list[Span]
     shares: list[Share]
-    prior: float
-    absent: float
-    absent_keywords: int
-    cut: float
+    prior: float = 0.0
+    absent: float = 0.0
+    absent_keywords: int = 0
+    cut: float = 0.0
+    absence_credit: float = 1.0
+    bayes_rule: BayesRule | None = None
 
 
 def matrix_rows(
     keywords: Sequence[Keyword], model: Model, chosen: Sequence[int]
 ) -> list[MatrixRow]:
-    spam, ham = model.matrix
-    columns = (
-        *(spam.hits, ham.hits, spam.messages, ham.messages),
-        *(spam.messages / spam.samples, ham.messages / ham.samples),
-        *(model.heuristic, model.bayes.present + 0.0),
-    )
+    samples, hits, messages = model.matrix
+    likelihoods = np.where(model.matrix.seen, np.exp(model.likelihoods.present), None)  # type: ignore[call-overload]
+    columns = [*hits[::-1], *messages[::-1], *(messages / samples)[::-1]]
+    columns += [model.heuristic, model.present + 0.0, *likelihoods[::-1]]
     values = zip(chosen, *(column.take(chosen).tolist() for column in columns), strict=True)
     return [
         MatrixRow(keywords[index].line or None, keywords[index].written, *numbers)
@@ -65,6 +81,7 @@ def matrix_rows(
 
 
 def sort_rows(rows: list[MatrixRow], order: MatrixOrder) -> list[MatrixRow]:
+    require_choice("--sort", order, MatrixOrder)
     keys = {
         "line": lambda row: row.line or 0,
         "keyword": lambda row: row.keyword.casefold(),
@@ -76,24 +93,32 @@ def sort_rows(rows: list[MatrixRow], order: MatrixOrder) -> list[MatrixRow]:
     return sorted(rows, key=keys[order])
 
 
-def explain(message: str, scores: Scores, spans: list[Span], model: Model) -> Explanation:
-    present = scores.counts.keyword.tolist()
-    rows = matrix_rows(scores.keywords, model, present)
-    repeats = model.bayes.counts_repeats
+def explain(message: str, scorer: Scorer) -> Explanation:
+    scores, model = scorer.score([message]), scorer.model
+    if not model:
+        return Explanation(message, scores[0], [], [])
+    present, hits = scores.found.keyword, scores.found.hits
+    times = hits if model.counts_repeats else np.ones_like(hits)
+    rows = matrix_rows(scorer.matcher.keywords, model, present.tolist())
     shares = [
-        Share(row, hits, row.heuristic_weight * hits, row.bayes_weight * (hits if repeats else 1))
-        for row, hits in zip(rows, scores.counts.hits.tolist(), strict=True)
+        Share(row, count, row.heuristic_weight * count, row.bayes_weight * weighed)
+        for row, count, weighed in zip(rows, hits.tolist(), times.tolist(), strict=True)
     ]
-    shares.sort(key=lambda share: -abs(share.log_odds))
-    absent = model.matrix.seen & (not repeats)
-    absent[present] = False
+    is_absent = model.matrix.seen & (not model.counts_repeats)
+    is_absent[present] = False
+    evidence = model.evidence(scores.found)
+    credit = model.absence_credit(evidence).item()
+    by_class: Floats = model.likelihoods.present[:, present] @ times
+    given_ham, given_spam = by_class + credit * model.likelihoods.absent[:, is_absent].sum(axis=1)
     return Explanation(
         message,
-        next(iter(scores)),
-        spans,
-        shares,
-        model.bayes.prior,
-        float(model.bayes.absent[absent].sum()),
-        int(absent.sum()),
-        model.cut,
+        scores[0],
+        scorer.matcher.spans(message),
+        shares=sorted(shares, key=lambda share: -abs(share.log_odds)),
+        prior=model.prior,
+        absent=credit * evidence.absent.item(),
+        absent_keywords=int(is_absent.sum()),
+        cut=model.cut,
+        absence_credit=credit,
+        bayes_rule=BayesRule(*map(float, (sigmoid(np.array(model.prior)), given_spam, given_ham))),
     )

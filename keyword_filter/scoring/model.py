@@ -1,32 +1,41 @@
-"""The scorer: one set of hits, scored by both methods."""
+"""From hits to scores and verdicts: by both methods, and then by the rules."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, product, starmap
+from typing import Any, NamedTuple, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
-from keyword_filter.matching.keywords import Keyword
+from keyword_filter.matching.encoding import in_batches
 from keyword_filter.matching.matcher import Matcher, MessageHits
-from keyword_filter.scoring.weights import (
-    CountMatrix,
-    bayes_weights,
-    best_cut,
-    heuristic_weights,
-    logit,
-)
-from keyword_filter.settings import Selection, Settings
+from keyword_filter.matching.rules import NO_RULE, Rules
+from keyword_filter.scoring import weights
+from keyword_filter.scoring.weights import CountMatrix
+from keyword_filter.settings import Only, Settings, require_choice
 
-VERDICTS = ("ham", "unsure", "spam")
-HAM, UNSURE, SPAM = range(3)
+# A verdict is an index into this. A method gives none where there are only rules.
+VERDICTS = np.array(["ham", "unsure", "spam", None], object)
+HAM, UNSURE, SPAM, NO_VERDICT = range(4)
 # Scores this close are equal but for rounding error.
 TIE = 1e-9
+_WORST_VERDICT = np.array([UNSURE, SPAM])  # without a hit, and with one
+_IN_FULL = np.ones(1)
+
+
+class Evidence(NamedTuple):
+    """For each message, the log odds of the keywords that are present and of those absent."""
+
+    present: Floats
+    absent: Floats
+    lengths: Ints
+    has_hit: Mask
 
 
 class Judgement(NamedTuple):
-    """Both methods' scores and verdicts, one for each message. A verdict indexes VERDICTS."""
+    """Both methods' scores and verdicts, one for each message."""
 
     heuristic: Floats
     heuristic_verdict: Ints
@@ -34,130 +43,200 @@ class Judgement(NamedTuple):
     bayes_verdict: Ints
     has_hit: Mask
 
-
-class Scale(NamedTuple):
-    """Rising bounds on a score, and the verdict below, between and above them."""
-
-    bounds: Floats
-    zones: Ints
-
     @classmethod
-    def for_log_odds(cls, threshold: float, unsure: tuple[float, float] | None = None) -> "Scale":
-        low, high = unsure or (threshold, threshold)
-        if low <= threshold <= high:
-            bands, zones = [low, high], [HAM, UNSURE, SPAM]
-        else:
-            bands = sorted([low, high, threshold, threshold])
-            zones = [HAM, UNSURE, SPAM if threshold < low else HAM, UNSURE, SPAM]
-        return cls(
-            np.add(list(map(logit, bands)), [-TIE, TIE] * (len(bands) // 2)), np.array(zones)
-        )
-
-    def verdicts(self, scores: Floats, has_hit: Mask) -> Ints:
-        # With no hit nothing speaks against a message, so it is unsure at worst.
-        zones: Ints = self.zones.take(self.bounds.searchsorted(scores))
-        np.minimum(zones, has_hit + UNSURE, out=zones)
-        return zones
+    def blank(cls, size: int, score: float, verdict: int) -> "Judgement":
+        return cls._make(np.full(size, each) for each in (score, verdict, score, verdict, False))
 
 
 class Model:
-    def __init__(self, counts: MessageHits, is_spam: Mask, settings: Settings) -> None:
-        self.settings = settings
-        self.matrix = CountMatrix.of(counts, is_spam)
-        self.heuristic = heuristic_weights(self.matrix)
-        self.bayes = bayes_weights(self.matrix, settings)
-        # A message starts with every keyword absent, and each hit trades absent for present.
-        self.bias = self.bayes.prior + float(self.bayes.absent.sum())
-        self.bayes_step = self.bayes.present - self.bayes.absent
-        self._seen = self.matrix.seen.astype(float)
+    """The weights of both methods, counted from the hits in the samples."""
 
+    def __init__(self, found: MessageHits, is_spam: Mask, settings: Settings) -> None:
+        self.settings, self.matrix = settings, CountMatrix.of(found, is_spam)
+        self.heuristic = weights.heuristic_weights(self.matrix)
+        self.likelihoods = weights.log_likelihoods(self.matrix, settings)
+        self.present, self.absent = map(weights.towards_spam, self.likelihoods)
+        self.prior = weights.prior_log_odds(self.matrix, settings)
+        self._all_absent, self._seen = self.absent.sum(), self.matrix.seen.astype(float)
+        self._median_length = max(np.sort(found.lengths)[len(is_spam) // 2], 1)
         if settings.cut is None:
-            scores, _, has_hit = self._sums(counts)
-            self.cut = best_cut(scores[has_hit], is_spam[has_hit])
+            hit = _sum(found, self._seen) > 0
+            self.cut = weights.best_cut(_sum(found, self.heuristic, True)[hit], is_spam[hit])
         else:
             self.cut = settings.cut
-        self._heuristic_scale = Scale(np.array([self.cut + TIE]), np.array([HAM, SPAM]))
-        self.bayes_scale = Scale.for_log_odds(settings.threshold, settings.unsure)
-
-    def judge(self, counts: MessageHits) -> Judgement:
-        heuristic, log_odds, has_hit = self._sums(counts)
-        return Judgement(
-            heuristic,
-            self._heuristic_scale.verdicts(heuristic, has_hit),
-            log_odds,
-            self.bayes_scale.verdicts(log_odds, has_hit),
-            has_hit,
-        )
-
-    def _sums(self, counts: MessageHits) -> tuple[Floats, Floats, Mask]:
-        message, keyword, hits, (size, _) = counts
-        steps = self.bayes_step.take(keyword)
-        if self.bayes.counts_repeats:
-            steps *= hits
-        heuristic = np.bincount(message, self.heuristic.take(keyword) * hits, size)
-        return (
-            heuristic.astype(float, copy=False),
-            np.add(np.bincount(message, steps, size), self.bias),
-            np.bincount(message, self._seen.take(keyword), size) > 0,
-        )
-
-
-class Score(NamedTuple):
-    heuristic: float
-    heuristic_verdict: str
-    probability: float
-    bayes_verdict: str
-    log_odds: float
-    keywords: dict[str, int]
-
-
-@dataclass
-class Scores:
-    judgement: Judgement
-    counts: MessageHits
-    keywords: Sequence[Keyword]
-
-    def __len__(self) -> int:
-        return self.counts.shape[0]
-
-    def __iter__(self) -> Iterator[Score]:
-        heuristic, heuristic_verdict, log_odds, bayes_verdict, _ = self.judgement
-        return map(
-            Score,
-            heuristic.tolist(),
-            map(VERDICTS.__getitem__, heuristic_verdict.tolist()),
-            self.probability.tolist(),
-            map(VERDICTS.__getitem__, bayes_verdict.tolist()),
-            log_odds.tolist(),
-            self._hits(),
-        )
 
     @property
-    def probability(self) -> Floats:
-        return sigmoid(self.judgement.log_odds)
+    def counts_repeats(self) -> bool:
+        return self.settings.variant == "multinomial"
 
-    def where(self, selection: Selection) -> Mask:
-        if selection == "disagree":
-            return np.asarray(self.judgement.heuristic_verdict != self.judgement.bayes_verdict)
-        return np.asarray(self.judgement.bayes_verdict == VERDICTS.index(selection))
+    def evidence(self, found: MessageHits) -> Evidence:
+        present = _sum(found, self.present, self.counts_repeats)
+        absent = self._all_absent - _sum(found, self.absent)
+        return Evidence(present, absent, found.lengths, _sum(found, self._seen) > 0)
 
-    def of_messages(self, chosen: Mask) -> "Scores":
-        judgement = Judgement._make(column[chosen] for column in self.judgement)
-        return Scores(judgement, self.counts.of_messages(chosen), self.keywords)
+    def absence_credit(self, evidence: Evidence) -> Floats:
+        if self.settings.variant != "cautious" or not np.count_nonzero(evidence.absent > 0):
+            return _IN_FULL
+        relative_length = evidence.lengths / self._median_length
+        return weights.absence_credit(evidence.present, evidence.absent, relative_length)
 
-    def _hits(self) -> Iterator[dict[str, int]]:
-        written = [self.keywords[index].written for index in self.counts.keyword.tolist()]
-        pairs = zip(written, self.counts.hits.tolist(), strict=True)
-        sizes = np.bincount(self.counts.message, minlength=len(self)).tolist()
-        return (dict(islice(pairs, size)) for size in sizes)
+    def log_odds(self, evidence: Evidence) -> Floats:
+        """Bayes' rule. Scoring, explaining and auditing all come through here."""
+        return self.prior + evidence.present + self.absence_credit(evidence) * evidence.absent
+
+    def judge(self, found: MessageHits) -> Judgement:
+        evidence, heuristic = self.evidence(found), _sum(found, self.heuristic, True)
+        log_odds, has_hit = self.log_odds(evidence), evidence.has_hit
+        by_heuristic = _verdicts(heuristic, self.cut + TIE, self.cut + TIE, has_hit)
+        by_bayes = bayes_verdicts(log_odds, has_hit, self.settings.edges)
+        if np.count_nonzero(is_empty := found.lengths == 0):
+            by_heuristic[is_empty] = by_bayes[is_empty] = UNSURE
+        return Judgement(heuristic, by_heuristic, log_odds, by_bayes, has_hit)
+
+
+def bayes_verdicts(log_odds: Floats, has_hit: Mask, edges: tuple[float, float]) -> Ints:
+    low, high = map(weights.logit, edges)
+    return _verdicts(log_odds, low - TIE, high + TIE, has_hit)
+
+
+def overruled(verdicts: Ints, deciding: Ints, rules: Rules) -> Ints:
+    """The verdicts that stand: the deciding rule's, where a message has one."""
+    if not rules.all:
+        return verdicts
+    by_rule = np.where(rules.blocks, SPAM, HAM)[deciding]
+    return np.where(
+        deciding != NO_RULE, by_rule, np.where(verdicts == NO_VERDICT, UNSURE, verdicts)
+    )
+
+
+def _verdicts(scores: Floats, low: float, high: float, has_hit: Mask) -> Ints:
+    # With no hit nothing speaks against a message, so it is unsure at worst.
+    verdicts: Ints = np.array([low, high]).searchsorted(scores)
+    np.minimum(verdicts, _WORST_VERDICT.take(has_hit), out=verdicts)
+    return verdicts
+
+
+def _sum(found: MessageHits, keyword_weights: Floats, every_hit: bool = False) -> Floats:
+    terms = keyword_weights.take(found.keyword)
+    sums = np.bincount(
+        found.message, terms * found.hits if every_hit else terms, len(found.lengths)
+    )
+    return sums.astype(float, copy=False)
 
 
 class Scorer(NamedTuple):
     """All that scoring needs, without the samples: light enough to send to another process."""
 
     matcher: Matcher
-    model: Model
+    model: Model | None
+    rules: Rules
 
-    def score(self, messages: Sequence[str]) -> Scores:
-        counts = self.matcher.count(messages)
-        return Scores(self.model.judge(counts), counts, self.matcher.keywords)
+    def score(self, messages: Sequence[str]) -> "Scores":
+        parts, deciding = [], []
+        for batch in in_batches(messages):
+            parts.append(self.matcher.count_batch(batch))
+            deciding.append(self.rules.decide(batch))
+        found = MessageHits.stack(parts)
+        rules = deciding[0] if len(parts) == 1 else np.concatenate(deciding)
+        if self.model:
+            return Scores(self, found, self.model.judge(found), rules)
+        return Scores(self, found, Judgement.blank(len(messages), np.nan, NO_VERDICT), rules)
+
+
+class Score(NamedTuple):
+    """Where there are rules and no model, the first five fields are None."""
+
+    heuristic: float
+    heuristic_verdict: str
+    probability: float
+    bayes_verdict: str
+    log_odds: float
+    keywords: dict[str, int]
+    verdict: str
+    rule: str
+
+
+class Verdicts(NamedTuple):
+    """All that a summary tells apart about a message."""
+
+    heuristic: str | None
+    bayes: str | None
+    standing: str
+    by_rule: bool
+    has_hit: bool
+
+
+_ALL_VERDICTS = list(starmap(Verdicts, product(*[VERDICTS] * 3, *[(False, True)] * 2)))
+
+
+class Scores(Sequence[Score]):
+    """A sequence of `Score`, which also has each of its fields as an array."""
+
+    def __init__(self, scorer: Scorer, found: MessageHits, judged: Judgement, deciding: Ints):
+        self.scorer, self.found, self.judgement, self.deciding = scorer, found, judged, deciding
+        self.standing = overruled(judged.bayes_verdict, deciding, scorer.rules)
+        self.heuristic, self.log_odds = judged.heuristic, judged.log_odds
+        self.probability = sigmoid(judged.log_odds)
+
+    @property
+    def heuristic_verdict(self) -> NDArray[np.object_]:
+        return VERDICTS.take(self.judgement.heuristic_verdict)
+
+    @property
+    def bayes_verdict(self) -> NDArray[np.object_]:
+        return VERDICTS.take(self.judgement.bayes_verdict)
+
+    @property
+    def verdict(self) -> NDArray[np.object_]:
+        return VERDICTS.take(self.standing)
+
+    @property
+    def rule(self) -> NDArray[np.object_]:
+        return self.scorer.rules.citations.take(self.deciding)
+
+    @property
+    def keywords(self) -> NDArray[np.object_]:
+        listed, found = self.scorer.matcher.keywords, self.found
+        written = [listed[index].written for index in found.keyword.tolist()]
+        pairs = zip(written, found.hits.tolist(), strict=True)
+        sizes = np.bincount(found.message, minlength=len(self)).tolist()
+        return np.fromiter([dict(islice(pairs, size)) for size in sizes], object)
+
+    def where(self, *kinds: Only) -> Mask:
+        """The messages of any of these kinds; with none, all."""
+        chosen = np.full(len(self), not kinds)
+        for kind in kinds:
+            require_choice("--only", kind, Only)
+            if kind == "disagree":
+                chosen |= self.judgement.heuristic_verdict != self.judgement.bayes_verdict
+            else:
+                chosen |= self.standing == VERDICTS.tolist().index(kind)
+        return chosen
+
+    def tally(self) -> Counter[Verdicts]:
+        judged = self.judgement
+        kinds = (judged.heuristic_verdict * 4 + judged.bayes_verdict) * 4 + self.standing
+        counts = np.bincount((kinds * 2 + (self.deciding != NO_RULE)) * 2 + judged.has_hit)
+        return Counter({_ALL_VERDICTS[kind]: int(counts[kind]) for kind in counts.nonzero()[0]})
+
+    def __len__(self) -> int:
+        return len(self.deciding)
+
+    def __iter__(self) -> Iterator[Score]:
+        columns = [getattr(self, field).tolist() for field in Score._fields]
+        if not self.scorer.model:
+            columns[:5] = [[None] * len(self)] * 5
+        return map(Score, *columns)
+
+    @overload
+    def __getitem__(self, index: int) -> Score: ...
+    @overload
+    def __getitem__(self, index: slice | Ints | Mask) -> "Scores": ...
+    def __getitem__(self, index: Any) -> "Score | Scores":
+        if isinstance(index, int | np.integer):
+            return next(iter(self._take(np.array([range(len(self))[index]]))))
+        return self._take(np.arange(len(self))[index])
+
+    def _take(self, chosen: Ints) -> "Scores":
+        judgement = Judgement._make(column[chosen] for column in self.judgement)
+        return Scores(self.scorer, self.found.of_messages(chosen), judgement, self.deciding[chosen])

@@ -1,4 +1,7 @@
-"""From counts to weights. Every method here is a bias plus a weight for each keyword."""
+"""From counts to weights: all the mathematics of both methods.
+
+An array with a row for each class has ham first and spam second.
+"""
 
 import math
 from typing import NamedTuple
@@ -9,100 +12,92 @@ from keyword_filter.arrays import Floats, Ints, Mask, run_edges
 from keyword_filter.matching.matcher import MessageHits
 from keyword_filter.settings import Settings
 
-
-class ClassCounts(NamedTuple):
-    samples: int
-    hits: Ints  # for each keyword, its occurrences
-    messages: Ints  # for each keyword, the samples that contain it
-
-
-class CountMatrix(NamedTuple):
-    spam: ClassCounts
-    ham: ClassCounts
-
-    @classmethod
-    def of(cls, counts: MessageHits, is_spam: Mask) -> "CountMatrix":
-        def of_class(members: Mask) -> ClassCounts:
-            kept = members[counts.message]
-            keyword, size = counts.keyword[kept], counts.shape[1]
-            hits = np.bincount(keyword, counts.hits[kept], size).astype(np.intp)
-            return ClassCounts(int(members.sum()), hits, np.bincount(keyword, minlength=size))
-
-        return cls(of_class(is_spam), of_class(~is_spam))
-
-    @property
-    def seen(self) -> Mask:
-        return self.spam.messages + self.ham.messages > 0
-
-
 # With no smoothing at all, a keyword seen in one class only would weigh infinitely much.
 _LEAST_ALPHA = 1e-10
 
 
-class BayesWeights(NamedTuple):
-    """Natural log odds: of the prior, and of each keyword being present or absent."""
+class CountMatrix(NamedTuple):
+    """The keyword-by-class counts: all that either method knows of the samples."""
 
-    prior: float
+    samples: Ints  # a column: the size of each class
+    hits: Ints  # each keyword's occurrences
+    messages: Ints  # the samples that contain each keyword
+
+    @classmethod
+    def of(cls, found: MessageHits, is_spam: Mask) -> "CountMatrix":
+        size = found.keyword_count
+        cells = is_spam[found.message] * size + found.keyword
+        return cls(
+            np.bincount(is_spam, minlength=2).reshape(2, 1),
+            np.bincount(cells, found.hits, 2 * size).astype(np.intp).reshape(2, size),
+            np.bincount(cells, minlength=2 * size).reshape(2, size),
+        )
+
+    @property
+    def seen(self) -> Mask:
+        return np.asarray(self.messages.any(axis=0))
+
+
+class LogLikelihoods(NamedTuple):
+    """log P(keyword present | class) and log P(keyword absent | class)."""
+
     present: Floats
     absent: Floats
-    counts_repeats: bool
+
+
+def towards_spam(by_class: Floats) -> Floats:
+    return np.asarray(by_class[1] - by_class[0])
 
 
 def heuristic_weights(matrix: CountMatrix) -> Floats:
     """The R script's weight: occurrences per spam message, less occurrences per ham message."""
-    spam, ham = matrix
-    return spam.hits / max(spam.samples, 1) - ham.hits / max(ham.samples, 1)
+    return towards_spam(matrix.hits / matrix.samples)
 
 
-def bayes_weights(matrix: CountMatrix, settings: Settings) -> BayesWeights:
-    spam, ham = matrix
-    alpha, seen = settings.alpha, matrix.seen
-    if settings.variant == "bernoulli":
-        present, absent = bernoulli(matrix, alpha)
-    else:
-        present = _log_shares(spam, seen, alpha) - _log_shares(ham, seen, alpha)
-        absent = np.zeros_like(present)
-    prior = prior_log_odds(matrix, settings)
+def log_likelihoods(matrix: CountMatrix, settings: Settings) -> LogLikelihoods:
+    variant = _multinomial if settings.variant == "multinomial" else bernoulli
     # Smoothing alone gives an unseen keyword a weight, and thousands would outvote the evidence.
-    return BayesWeights(prior, present * seen, absent * seen, settings.variant == "multinomial")
+    return LogLikelihoods(*(each * matrix.seen for each in variant(matrix, settings.alpha)))
+
+
+def bernoulli(matrix: CountMatrix, alpha: float) -> LogLikelihoods:
+    """P(present | class) = (samples that contain it + alpha) / (samples + 2 alpha)."""
+    alpha = max(alpha, _LEAST_ALPHA)
+    counts = matrix.messages, matrix.samples - matrix.messages
+    return LogLikelihoods(*(np.log((n + alpha) / (matrix.samples + 2 * alpha)) for n in counts))
+
+
+def _multinomial(matrix: CountMatrix, alpha: float) -> LogLikelihoods:
+    """P(keyword | class) is the keyword's share of all hits in the class. Absence says nothing."""
+    smoothed = matrix.hits + max(alpha, _LEAST_ALPHA)
+    totals = smoothed[:, matrix.seen].sum(axis=1, keepdims=True).clip(_LEAST_ALPHA)
+    return LogLikelihoods(np.log(smoothed / totals), np.zeros_like(smoothed))
 
 
 def prior_log_odds(matrix: CountMatrix, settings: Settings) -> float:
-    spam, ham = matrix
-    return logit(settings.prior) if settings.prior else math.log(spam.samples / ham.samples)
+    ham, spam = matrix.samples[:, 0]
+    return logit(settings.prior) if settings.prior else math.log(spam / ham)
 
 
-def bernoulli(matrix: CountMatrix, alpha: float) -> tuple[Floats, Floats]:
-    """log P(present | spam) / P(present | ham), and the same for absent."""
-    alpha = max(alpha, _LEAST_ALPHA)
+def absence_credit(present: Floats, absent: Floats, relative_length: Floats) -> Floats:
+    """How much of a message's absent keywords' weight counts, from 0 to 1, under `cautious`.
 
-    def log_rate(matching: Ints, samples: int) -> Floats:
-        return np.log((matching + alpha) / (samples + 2 * alpha))
-
-    (spam_samples, _, in_spam), (ham_samples, _, in_ham) = matrix
-    return (
-        log_rate(in_spam, spam_samples) - log_rate(in_ham, ham_samples),
-        log_rate(spam_samples - in_spam, spam_samples)
-        - log_rate(ham_samples - in_ham, ham_samples),
-    )
+    A short message lacks nearly every keyword, whatever it says. So where absence points to spam
+    in a message shorter than the median sample, it counts only by length / median; and not at
+    all unless the keywords that are present point to spam too.
+    """
+    is_doubtful = (absent > 0) & (relative_length < 1)
+    return np.where(is_doubtful, np.where(present > 0, relative_length, 0.0), 1.0)
 
 
-def _log_shares(counts: ClassCounts, seen: Mask, alpha: float) -> Floats:
-    """log P(keyword | class): each keyword's share of all hits in the class."""
-    smoothed = counts.hits + max(alpha, _LEAST_ALPHA)
-    return np.asarray(np.log(smoothed / (smoothed[seen].sum() or 1)))
-
-
-def shift_without(matrix: CountMatrix, settings: Settings) -> Floats:
+def shift_without(likelihoods: LogLikelihoods, settings: Settings) -> Floats:
     """How far every other Bayes weight moves when a keyword leaves the list.
 
     Multinomial shares grow to fill its place. Bernoulli weights are independent.
     """
-    seen = matrix.seen
-    if settings.variant == "bernoulli":
-        return np.zeros(len(seen))
-    spam, ham = (-np.expm1(_log_shares(counts, seen, settings.alpha)) for counts in matrix)
-    return np.asarray(np.log(ham.clip(_LEAST_ALPHA) / spam.clip(_LEAST_ALPHA)))
+    if settings.variant != "multinomial":
+        return np.zeros(likelihoods.present.shape[1])
+    return -towards_spam(np.log((-np.expm1(likelihoods.present)).clip(_LEAST_ALPHA)))
 
 
 def best_cut(scores: Floats, is_spam: Mask) -> float:

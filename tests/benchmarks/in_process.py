@@ -1,4 +1,4 @@
-"""The benchmarks that call Python directly: `api MODEL MESSAGES`, or `errors`."""
+"""The benchmarks that call Python directly: `api MODEL MESSAGES`, `errors` or `rules`."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from workloads import CORPORA, lines_of
+from workloads import CORPORA, LISTS, false_block_test, is_readable, lines_of
 
 from keyword_filter import KeywordFilter
 
@@ -47,14 +47,34 @@ def errors():
             TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True), LinearSVC()
         ),
     ]
-    for corpus in "sms", "youtube", "enron1":
+    for corpus in "sms", "youtube", "enron1", "judol":
         spam, ham = (lines_of(CORPORA / corpus / name) for name in ("spam.txt", "ham.txt"))
         texts, is_spam = spam + ham, np.arange(len(spam + ham)) < len(spam)
         folds = PredefinedSplit([zlib.crc32(text.casefold().encode()) % 5 for text in texts])
         theirs = [sum(cross_val_predict(p, texts, is_spam, cv=folds) != is_spam) for p in peers]
-        ours = [KeywordFilter(spam, ham).suggest(n).held_out.bayes[1].errors for n in (200, 500)]
-        print(corpus, *theirs, *ours)
+        errors = short_flagged = readable = 0
+        for train, test in folds.split():
+            ours = KeywordFilter(
+                *([texts[n] for n in train if is_spam[n] == side] for side in (1, 0))
+            )
+            ours.suggest(500, write=True)
+            errors += sum(ours.score_many(texts[n] for n in test).where("spam") != is_spam[test])
+            short_flagged += sum(
+                ours.score_many(texts[n][:80] for n in test if not is_spam[n]).where("spam")
+            )
+            readable += np.mean(list(map(is_readable, ours.keywords))) / 5
+        print(corpus, *theirs, errors, f"{readable:.0%}", f"{short_flagged / len(ham):.1%}")
+
+
+def rules():
+    def blocked(entries, messages):
+        count = KeywordFilter([], [], block=entries).score_many(messages).where("spam").sum()
+        return f"{count:,}/{len(messages):,}"
+
+    sites = lines_of(LISTS / "judol-sites.txt")
+    judol = (blocked(sites, lines_of(CORPORA / "judol" / name)) for name in ("spam.txt", "ham.txt"))
+    print(*judol, blocked(*false_block_test(CORPORA)))
 
 
 if __name__ == "__main__":
-    {"api": api, "errors": errors}[sys.argv[1]](*sys.argv[2:])
+    {"api": api, "errors": errors, "rules": rules}[sys.argv[1]](*sys.argv[2:])

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/figures.md: run.py [peers] [api] [breadth] [errors]. POSIX only."""
+"""Prints the tables of docs/figures.md: run.py [SECTION...]. POSIX only."""
 
 import csv
 import math
@@ -12,7 +12,7 @@ import time
 from functools import cache
 from pathlib import Path
 
-from workloads import CORPORA, Workloads
+from workloads import CORPORA, LISTS, Workloads
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, "-m", "keyword_filter"]
@@ -101,9 +101,31 @@ def api(work):
 
 
 def errors(work):
-    header("Corpus", "`MultinomialNB`", "`LinearSVC`", "200 suggested", "500 suggested")
+    header(
+        "Corpus", "`MultinomialNB`", "`LinearSVC`", "500 suggested", "Readable", "Short ham flagged"
+    )
     for cells in in_process("errors"):
         row(*cells)
+
+
+def rules(work):
+    header("Adverts blocked", "Other comments blocked", "English ham blocked")
+    row(*(cell.replace("/", " of ") for cell in in_process("rules")[0]))
+
+
+def edits(work):
+    model = shutil.copytree(work.model("enron1", None), work.folder / "edited")
+
+    def seconds(*command, runs=1):
+        return measure([*OURS, *command, "--dir", model], runs=runs)[0]
+
+    times = {"suggest --count 500": seconds("keywords", "suggest", "--count", 500, "--write")}
+    first = (model / "KeyWords.txt").read_text("utf-8").partition(" ; ")[0]
+    for name, arguments in ("add", ["lunch"]), ("remove", [first]), ("audit", []):
+        times[name] = seconds("keywords", name, *arguments)
+    times["evaluate"], cold = seconds("evaluate"), seconds("score", "--text", "hello", runs=5)
+    header("Cold `score`", *(f"`{name}`" for name in times))
+    row(f"{cold:.2f} s", *(f"{each / cold:.1f}× ({each:.2f} s)" for each in times.values()))
 
 
 def breadth(work):
@@ -128,19 +150,30 @@ def breadth(work):
     cases = {
         "`score`, 1,000,000 lines": score(count=MILLION),
         "100,000 lines": score(),
-        "40 keywords": score(model=work.model("sms", "typical-40")),
         "5,000 keywords": score(model=work.model("sms", "sms-5000")),
         "500 suggested keywords": score(model=suggested(work)),
         "65,000 substrings": score("--match", "substring", model=blocklist),
+        "179 block rules": score("--block", LISTS / "judol-sites.txt"),
+        "200 block rules that hit most lines": score("--block", LISTS / "sms-200.txt"),
+        "65,000 substring rules": score(
+            "--block", LISTS / "wordpress-blocklist.txt", "--rule-match", "substring"
+        ),
+        "`judol`": score(corpus="judol"),
+        "`judol`, 179 block rules": score("--block", LISTS / "judol-sites.txt", corpus="judol"),
         "7 regexes": score("--match", "regex", "--keywords", regexes),
         "`--all-words`": score("--all-words"),
         "Cyrillic": score(model=work.model(script="cyrillic"), script="cyrillic"),
         "Chinese": score(model=work.model(script="chinese"), script="chinese"),
         "10,000 long mails, as lines": score(count=10_000, corpus="enron1"),
-        **{f"From {kind}": score(kind=kind) for kind in ("csv", "tsv", "jsonl")},
+        **{f"From {kind}": score(kind=kind) for kind in ("csv", "jsonl", "json")},
+        "From csv, with `--keep`": score("--keep", "id", kind="csv"),
         "From mbox, 5,000 mails": score(count=5_000, corpus="enron1", kind="mbox"),
+        "The same in HTML": score(count=5_000, corpus="enron1", kind="html"),
         "From a folder, 5,000 mails": score(count=5_000, corpus="enron1", kind="folder"),
         **{f"To {output}": score(output=output) for output in ("jsonl", "table")},
+        "To mail: one mail, of 1 or 10 texts": score(
+            count=1, corpus="enron1", kind="eml", output="mail"
+        ),
         "`explain`": on_samples("explain", "URGENT! Call now to claim your free prize"),
         "`matrix`": on_samples("matrix"),
         "`evaluate`": on_samples("evaluate"),
@@ -160,8 +193,10 @@ def breadth(work):
 if __name__ == "__main__":
     if not CORPORA.is_dir():
         sys.exit(f"Skipped: the public corpora are not in {CORPORA}; see docs/figures.md.")
-    sections = {section.__name__: section for section in (peers, api, breadth, errors)}
+    sections = {
+        section.__name__: section for section in (errors, rules, peers, edits, api, breadth)
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        workloads = Workloads(scratch)
+        workloads, os.environ["XDG_CACHE_HOME"] = Workloads(scratch), scratch
         for chosen in sys.argv[1:] or sections:
             sections[chosen](workloads)

@@ -3,7 +3,9 @@
 import csv
 import json
 import random
+import re
 import string
+from collections import Counter
 from pathlib import Path
 
 CORPORA = Path(__file__).resolve().parents[3] / "shared" / "corpora"
@@ -37,6 +39,36 @@ def mixed(messages, count):
         yield f"{first[: len(first) // 2]} {second[len(second) // 2 :]}"
 
 
+def as_html(text):
+    cells = (
+        f'<tr><td style="color:#333"><b>{text[n : n + 80]}</b>' for n in range(0, len(text), 80)
+    )
+    return f"Content-Type: text/html\n\n<table>{''.join(cells)}</table>\n"
+
+
+def false_block_test(corpora):
+    """The 1,000 commonest words of English spam that are in none of its ham; and that ham."""
+    spam, ham = (
+        [line for name in ("sms", "youtube", "enron1") for line in lines_of(corpora / name / file)]
+        for file in ("spam.txt", "ham.txt")
+    )
+    in_spam, in_ham = (
+        Counter(re.findall("[a-z]{3,}", " ".join(each).lower())) for each in (spam, ham)
+    )
+    return [word for word, _ in in_spam.most_common() if word not in in_ham][:1000], ham
+
+
+def is_readable(keyword):
+    """Words, a link, one symbol, a named keyword, a digit shape, or a wildcard on four letters."""
+    text = re.sub(r"\\d(\{\d+\})?", "0", keyword)
+    if "\\d" in keyword:
+        return " " not in text
+    if re.fullmatch(r"\*.+|.*[^\\]\*", text):
+        return bool(re.fullmatch(r"\*?[^\W\d]{4,}\*?", text))
+    link = r"(https?://)?[\w-]*(\.\w{2,})+/?\w*|https?://|www\."
+    return bool(re.fullmatch(rf"[\w']+([ -][\w']+)*|\\?[^\ufffd]|<[a-z ]+>|{link}", text))
+
+
 class Workloads:
     def __init__(self, folder):
         self.folder = Path(folder)
@@ -66,6 +98,15 @@ class Workloads:
             write_lines(path, texts)
         elif kind == "jsonl":
             write_lines(path, (json.dumps({"id": n, "text": text}) for n, text in enumerate(texts)))
+        elif kind == "json":
+            records = [{"id": n, "text": text} for n, text in enumerate(texts)]
+            path.write_text(json.dumps({"messages": records}, indent=1), "utf-8")
+        elif kind == "html":
+            write_lines(
+                path, (f"From a Fri Mar  1 10:00:00 2024\n{as_html(text)}" for text in texts)
+            )
+        elif kind == "eml":
+            write_lines(path, mails)
         elif kind == "mbox":
             write_lines(path, (f"From a Fri Mar  1 10:00:00 2024\n{mail}" for mail in mails))
         elif kind == "folder":
