@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from benchmarks.workloads import is_readable
 from conftest import HAM, KEYWORDS, ROOT, SPAM, read_lines, write_lines
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -288,3 +289,9 @@ def test_false_alarms_finds_and_saves_the_lowest_threshold(cli, saved):
     )
     assert Path("keyword-filter.toml").read_text().count("#") == saved.count("#")
     assert cli("evaluate", "--false-alarms", "0.001").refused("too little ham", "1,000")
+
+
+def test_few_suggestions_read_badly():
+    keywords = [each.keyword for each in starter([]).suggest(300).keywords]
+    assert all(map(is_readable, keywords[:12]))
+    assert np.mean(list(map(is_readable, keywords))) >= 0.88

@@ -156,6 +156,8 @@ def test_an_export_gives_the_line_of_each_record(small):
         (6, "a"),
         (9, "b"),
     ]
+    Path("a.json").write_text(json.dumps(export))
+    assert [each["line"] for each in scored(small, "a.json")] == [1, 2]
 
 
 @pytest.mark.parametrize(

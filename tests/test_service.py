@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import signal
 import time
@@ -218,3 +219,15 @@ def test_watch_redraws_after_a_good_save_a_bad_one_and_a_rename(small, command, 
         assert process.wait() == 130
     finally:
         process.kill()
+
+
+def test_the_mail_header_names_a_rule_and_saved_lists_add_to_given_ones(small):
+    write_lines("a.txt", ["friend"])
+    write_lines("b.txt", ["lunch"])
+    SETTINGS.write_text('block = ["a.txt"]')
+    for word in "friend", "lunch":
+        write_lines("m.eml", [f"Subject: {word}", ""])
+        out = small("score", "m.eml", "--format", "mail", "--block", "b.txt").out
+        assert re.fullmatch(
+            rf"X-Keyword-Filter: spam; probability=\S+; rule=block\nSubject: {word}\n\n", out
+        )

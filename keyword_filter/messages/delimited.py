@@ -317,7 +317,7 @@ class Table:
                 try:
                     if isinstance(row, str):
                         raise FilterError(row)
-                    if _is_empty(row):
+                    if not (row and row[0].strip()) and _is_empty(row):
                         continue
                     if to_skip:
                         to_skip -= 1
