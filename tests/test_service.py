@@ -228,6 +228,6 @@ def test_the_mail_header_names_a_rule_and_saved_lists_add_to_given_ones(small):
     for word in "friend", "lunch":
         write_lines("m.eml", [f"Subject: {word}", ""])
         out = small("score", "m.eml", "--format", "mail", "--block", "b.txt").out
-        assert re.fullmatch(
-            rf"X-Keyword-Filter: spam; probability=\S+; rule=block\nSubject: {word}\n\n", out
-        )
+        header, rest = out.split("\n", 1)
+        assert re.fullmatch(r"X-Keyword-Filter: spam; probability=\S+; rule=block", header)
+        assert rest == f"Subject: {word}\n\n"

@@ -16,6 +16,7 @@ opening of each long good message, and one empty message.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,7 @@ EMPTY_IMPORTANCE = 0.01  # beside that of all the ham
 
 # Sums run over this many keywords at a time, which keeps their scratch space small.
 _KEYWORDS_AT_ONCE = 4096
+_MOST_CHARACTERS_DRAWN_FROM = 10**7
 
 
 class Presence(NamedTuple):
@@ -93,9 +95,13 @@ class Chooser:
         self._is_distinct = np.zeros(len(self._messages), bool)
         self._is_distinct[list({text: n for n, text in enumerate(messages)}.values())] = True
         # How many different messages must contain a candidate.
-        size = max(len(messages) // 2000, sum(map(len, messages)) // 600_000)
+        characters = sum(map(len, messages))
+        size = max(len(messages) // 2000, characters // 600_000)
         self._least = 2 if len(messages) < 200 else max(3, size)
-        self._pool = candidates(messages, settings.case_sensitive, self._least, progress)
+        # What is common enough to matter turns up in a part of very many samples too.
+        step = 1 + characters // _MOST_CHARACTERS_DRAWN_FROM
+        least = max(self._least // step, 2)
+        self._pool = candidates(messages[::step], settings.case_sensitive, least, progress)
         self._presence = self._count(list(self._pool))
 
     def choose(
@@ -107,12 +113,11 @@ class Chooser:
     ) -> list[list[Pattern]]:
         """For each training set, up to `count` keywords to follow the given ones."""
         patterns, listed = list(self._pool), self._count([*given, *unwanted])
-        lengths, choices = np.array(list(map(len, self._messages))), []
-        for done, train in enumerate(trains):
-            self._progress("Choosing keywords", done / len(trains))
-            growing = _GrowingList(
-                self._is_spam, train, train[self._long_ham], lengths, self._settings
-            )
+        lengths = np.array(list(map(len, self._messages)))
+
+        def choose_for(train: Mask) -> list[Pattern]:
+            openings = train[self._long_ham]
+            growing = _GrowingList(self._is_spam, train, openings, lengths, self._settings)
             others = growing.weigh(listed)
             for number in range(len(given) + len(unwanted)):
                 growing.add(others, number, is_counted=number < len(given))
@@ -120,7 +125,13 @@ class Chooser:
             support = self._presence.sums((growing.train & self._is_distinct).astype(np.int32))
             appeal = np.fromiter(self._pool.values(), float) * (support.sum(axis=0) >= self._least)
             chosen = growing.extend(growing.weigh(self._presence), appeal, count)
-            choices.append([patterns[number] for number in chosen])
+            return [patterns[number] for number in chosen]
+
+        choices: list[list[Pattern]] = []
+        with ThreadPoolExecutor(2) as threads:  # numpy's sums run side by side.
+            for choice in threads.map(choose_for, trains):
+                choices.append(choice)
+                self._progress("Choosing keywords", len(choices) / len(trains))
         return choices
 
     def _count(self, patterns: Sequence[Pattern]) -> Presence:

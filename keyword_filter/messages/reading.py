@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedReader
-from itertools import chain
-from pathlib import Path, PurePath
+from itertools import chain, islice
+from pathlib import Path
 from typing import TypeVar
 
 from keyword_filter.errors import (
@@ -48,9 +48,10 @@ _FOREIGN = {
     rb"\xd0\xcf\x11\xe0|!BDN": "an Excel or Outlook file; save it as CSV, or export .eml or mbox",
     rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "compressed; unpack it, or pipe it to -",
     rb"%PDF-|\{\\rtf|SQLite format|PAR1": "a document or a database; export it as text or CSV",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<\w)": "XML or HTML; "
+    rb"(?:\xef\xbb\xbf)?\s*<(?i:\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<\w)": "XML or HTML; "
     "convert it to CSV or JSON, or give --input-format lines",
 }
+_FOREIGN_START = re.compile(b"|".join(b"(%b)" % start for start in _FOREIGN))
 _HEAD_BYTES = 2**13
 _HEADER_BLOCK = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
 _MAIL_HEADER = re.compile(r"(?im)^(?:from|subject|content-type):")
@@ -68,6 +69,7 @@ _NOT_MESSAGES = re.compile(
     r"|.*[:;!]2,[a-z]*(?-i:T)[a-z]*"  # A Maildir's mail that is marked as trashed.
 )
 _LONGEST_JSON_LINE = 2**30  # A whole export is often on one.
+_MOST_MAIL_BLOCKS = MAX_MAIL_BYTES // BLOCK_BYTES + 1
 _MOST_PROBLEMS = 50
 Paths = Iterable[str | Path]
 _Item = TypeVar("_Item")
@@ -110,12 +112,13 @@ class Reader:
                     yield partial(self._small_files, group)
 
     def format_of(self, path: str, file: BufferedReader, in_folder: bool = False) -> InputFormat:
-        reading, suffix = self.reading, PurePath(path).suffix.lower()
+        reading, suffix = self.reading, os.path.splitext(path)[1].lower()
         if reading.input_format:
             return reading.input_format
         head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]  # Only what has come: a stream never waits.
-        for start, what in _FOREIGN.items():
-            if re.match(start, head) and not (in_folder and reading.html and "HTML" in what):
+        if foreign := _FOREIGN_START.match(head):
+            what = list(_FOREIGN.values())[(foreign.lastindex or 1) - 1]
+            if not (in_folder and reading.html and "HTML" in what):
                 raise FilterError(f"{source_name(path)} is {what}")
         if suffix in SUFFIXES:
             return SUFFIXES[suffix]
@@ -171,7 +174,9 @@ class Reader:
             case _ if request.labels == "required":
                 raise FilterError(f"{source} has no labels; use `learn spam` or `learn ham` for it")
             case "eml":
-                yield partial(self._mails, source, [(1, file.read(MAX_MAIL_BYTES + 1))])
+                # By the block: one read of the most that is allowed would set it all aside.
+                pieces = islice(iter(partial(file.read, BLOCK_BYTES), b""), _MOST_MAIL_BLOCKS)
+                yield partial(self._mails, source, [(1, b"".join(pieces))])
             case "mbox":
                 from keyword_filter.messages.mail import split_mbox  # `email` is slow to import.
 
@@ -236,7 +241,7 @@ def files_in(folder: str, visited: set[str]) -> Iterator[tuple[str, int]]:
     for entry in entries:
         if _NOT_MESSAGES.fullmatch(entry.name) or (is_thunderbird and entry.name.endswith(".dat")):
             continue
-        if not os.path.exists(entry):
+        if entry.is_symlink() and not os.path.exists(entry):
             yield entry.path, 0
         elif entry.is_dir():
             yield from files_in(entry.path, visited)

@@ -6,6 +6,7 @@ import random
 import re
 import string
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 CORPORA = Path(__file__).resolve().parents[3] / "shared" / "corpora"
@@ -99,8 +100,9 @@ class Workloads:
         elif kind == "jsonl":
             write_lines(path, (json.dumps({"id": n, "text": text}) for n, text in enumerate(texts)))
         elif kind == "json":
-            records = [{"id": n, "text": text} for n, text in enumerate(texts)]
-            path.write_text(json.dumps({"messages": records}, indent=1), "utf-8")
+            # Line by line: a child process would inherit the peak memory of this one.
+            records = (json.dumps({"id": n, "text": text}) + "," for n, text in enumerate(texts))
+            write_lines(path, chain(['{"messages": ['], records, ['{"text": "last"}]}']))
         elif kind == "html":
             write_lines(
                 path, (f"From a Fri Mar  1 10:00:00 2024\n{as_html(text)}" for text in texts)
