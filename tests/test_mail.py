@@ -125,7 +125,7 @@ def test_a_header_of_semicolons_and_endless_nesting_end_at_once():
         mail_text(b'Content-Type: text/plain; a="' + b";" * 1_600_000 + b"\n\nwin", None) == "win"
     )
     with pytest.raises(FilterError, match="too deeply"):
-        mail_text(b"Content-Type: text/html\n\n" + b"<div>" * 10**6, None)
+        mail_text(b"Content-Type: text/html\n\n" + b"</div>" * 10**5 + b"<div></x>" * 10**5, None)
 
 
 def test_a_sender_cannot_mark_a_mail_as_deleted(small):

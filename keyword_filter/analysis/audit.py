@@ -36,6 +36,7 @@ _LIKE_REGEX = re.compile(
 _HIDDEN = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\p{Cc}]--[\t\ufe0f]]")
 # An Ethiopic letter, standing for whatever a wildcard may match.
 _ANY_LETTER = "ሀ"
+_NO_WEIGHT = "in no sample, so it has no weight"
 _EXAMPLES = 2
 _LEAST_SHARED_SAMPLES = 5
 _LEAST_HARM = 3  # One or two errors come and go by chance.
@@ -68,9 +69,7 @@ def audit(now: Snapshot, progress: Progress) -> list[Finding]:
         findings += _miswritten(listed, now.settings)
         findings += _redundant(keywords, containing, now.settings)
         unused = (each for each, hit in zip(keywords, containing, strict=True) if not len(hit))
-        findings += (
-            _finding(each, "unused", "in no sample, so it has no weight") for each in unused
-        )
+        findings += [_finding(each, "unused", _NO_WEIGHT) for each in unused]
     return sorted(findings, key=lambda each: (PROBLEMS.index(each.problem), each.line))
 
 
@@ -87,11 +86,8 @@ def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Findi
     for keyword in listed:
         if (original := first.setdefault(keyword.pattern, keyword)) is not keyword:
             yield _finding(keyword, "duplicate", f"the same as {_cite(original)}")
-        if (
-            settings.match != "regex"
-            and not keyword.suggested
-            and _LIKE_REGEX.search(keyword.written)
-        ):
+        is_literal = settings.match != "regex" and not keyword.suggested
+        if is_literal and _LIKE_REGEX.search(keyword.written):
             yield _finding(keyword, "malformed", "looks like a regex, but is matched literally")
         if hidden := _HIDDEN.search(keyword.written):
             yield _finding(keyword, "malformed", f"holds the invisible U+{ord(hidden[0]):04X}")

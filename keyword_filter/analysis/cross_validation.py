@@ -87,9 +87,8 @@ class CrossValidation:
         require(2 <= folds <= 100, "--folds", folds, "from 2 to 100")
         texts = (message.casefold().encode(errors="replace") for message in now.samples.messages)
         fold = np.array([zlib.crc32(text) % folds for text in texts])
-        result = cls(
-            now.samples, [fold == each for each in sorted(set(fold.tolist()))], now.settings
-        )
+        tests = [fold == each for each in sorted(set(fold.tolist()))]
+        result = cls(now.samples, tests, now.settings)
         result._progress, result._remembered = progress, now.remembered
         result._on_disk = now.workspace.folder is not None
         return result
@@ -116,9 +115,7 @@ class CrossValidation:
                 is_listed = np.zeros(len(keywords), bool)
                 is_listed[written + [places[keyword.pattern] for keyword in own]] = True
                 listed = found if is_listed.all() else found.of_keywords(is_listed)
-                trained, tested = (
-                    listed.of_messages(np.flatnonzero(each)) for each in (~test, test)
-                )
+                trained, tested = map(listed.of_messages, map(np.flatnonzero, (~test, test)))
                 model = Model(trained, self.samples.is_spam[~test], self.settings)
                 folds.append(Fold(model, test, tested))
                 for column, values in zip(judgement, model.judge(tested), strict=True):

@@ -102,10 +102,8 @@ class _Inputs:
         self, spam_filter: "KeywordFilter", paths: list[str], texts: list[str], keep: list[str]
     ):
         self.filter, self.paths, self.keep = spam_filter, paths, keep
-        self._texts, self._reading = (
-            list(map(decoded_argument, texts)),
-            spam_filter.workspace.reading,
-        )
+        self._texts = list(map(decoded_argument, texts))
+        self._reading = spam_filter.workspace.reading
         if not paths and not texts:
             self.paths = [str(spam_filter.workspace.message_file())]
             self._reading = replace(self._reading, input_format="lines")
@@ -175,9 +173,8 @@ class _Run:
         elif self.format == "jsonl":
             data = output.export.scores_as_json_lines(batch, scores, self.keep)
         else:
-            notes = (
-                list(map("{}: {}".format, self.keep, each)) for each in batch.kept or repeat(())
-            )
+            kept = batch.kept or repeat(())
+            notes = (list(map("{}: {}".format, self.keep, values)) for values in kept)
             results.rows = list(zip(batch, scores, notes, strict=False))
         return data, (results, batch.problems)
 

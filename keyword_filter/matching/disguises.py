@@ -108,9 +108,8 @@ class DisguiseSearch:
 
     def _number_of(self, character: str) -> int:
         letter = character.translate(_SKELETONS)
-        return self._numbers.get(
-            letter, _OTHER_LETTER if letter or character == SEPARATOR else _GAP
-        )
+        is_gap = not letter and character != SEPARATOR
+        return _GAP if is_gap else self._numbers.get(letter, _OTHER_LETTER)
 
 
 def _is_distinctive(pattern: Pattern) -> bool:

@@ -164,21 +164,14 @@ class TextNormalizer:
 
     def _fold_stretches(self, text: FoldedText, irregular: Mask) -> FoldedText:
         edges = [0] * int(irregular[0]) + run_edges(irregular).tolist()
-        codes, traits = (
-            [each.data[start:end] for start, end in pairwise(edges)]
-            for each in (text.codes, text.traits)
-        )
+        codes = [text.codes.data[start:end] for start, end in pairwise(edges)]
+        traits = [text.traits.data[start:end] for start, end in pairwise(edges)]
         for odd in range(1, len(codes), 2):
-            fold_bytes = (
-                self._fold_short if len(codes[odd]) <= _SHORT_STRETCH else self._fold_utf_32
-            )
-            codes[odd], traits[odd] = fold_bytes(bytes(codes[odd]))
+            is_short, data = len(codes[odd]) <= _SHORT_STRETCH, bytes(codes[odd])
+            codes[odd], traits[odd] = (self._fold_short if is_short else self._fold_utf_32)(data)
         origin = partial(_before_splicing, text.origin, edges, list(map(len, codes)))
-        return FoldedText(
-            np.frombuffer(b"".join(codes), "<u4"),
-            np.frombuffer(b"".join(traits), np.uint16),
-            origin,
-        )
+        joined = np.frombuffer(b"".join(codes), "<u4"), np.frombuffer(b"".join(traits), np.uint16)
+        return FoldedText(*joined, origin)
 
     def _fold_utf_32(self, data: bytes) -> tuple[memoryview, memoryview]:
         codes = code_points(self.fold(data.decode("utf-32-le", "surrogatepass")))
@@ -225,6 +218,5 @@ def _message_ends(codes: Codes) -> Ints:
 def _before_splicing(
     origin: Callable[[Ints], Ints], old_edges: list[int], new_sizes: list[int], positions: Ints
 ) -> Ints:
-    return origin(
-        np.interp(positions, np.cumsum([0, *new_sizes]), old_edges).round().astype(np.intp)
-    )
+    before = np.interp(positions, np.cumsum([0, *new_sizes]), old_edges)
+    return origin(before.round().astype(np.intp))

@@ -115,10 +115,8 @@ class Matcher:
         pairs.sort()
         edges = run_edges(pairs)
         pairs, hits = pairs.take(edges[:-1]), edges[1:] - edges[:-1]
-        lengths = batch.ends - batch.starts
-        return MessageHits(
-            pairs >> bits, pairs & (1 << bits) - 1, hits, lengths, len(self.keywords)
-        )
+        message, keywords = pairs >> bits, pairs & (1 << bits) - 1
+        return MessageHits(message, keywords, hits, batch.ends - batch.starts, len(self.keywords))
 
     def locate(self, batch: JoinedMessages) -> Ints:
         """Three rows: the start, the end and the keyword of each hit, in the text as given."""

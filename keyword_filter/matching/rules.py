@@ -45,9 +45,7 @@ def parse_rules(lines: Sequence[str], label: Label, source: str, match: Match) -
         if kind or (match == "word" and written.startswith((r"\!", r"\=", r"\#"))):
             entry = written[1:].lstrip()
         if is_blank(entry):
-            raise error_at(
-                source, number, rf"nothing follows {written}; for the sign, write \{written}"
-            )
+            raise error_at(source, number, rf"{written} needs an entry after it, or a \ before it")
         pattern = parse_at(entry, settings, source, number)
         if match == "regex" and kind == "whole":
             pattern = pattern._replace(text=rf"(?:{entry})(?=\s*$)")

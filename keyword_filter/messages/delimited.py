@@ -104,9 +104,7 @@ class Columns:
             for index in others
             if not (holds_numbers(rows, index) or ID_NAME.fullmatch(comparable(self._names[index])))
         ]
-        if (
-            named
-        ):  # Messages that are all numbers, such as codes, are believed if nothing else fits.
+        if named:  # Numbers, such as codes, are taken for messages only if nothing else fits.
             return [index for index in named if index in wordy or not wordy]
         return wordy if len(others) == 1 else []
 

@@ -3,6 +3,7 @@
 import codecs
 import email
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from email.errors import MessageError
@@ -22,6 +23,7 @@ _HEADER_LINE = re.compile(rb"[!-9;-~]+:")
 # Thunderbird marks a mail as deleted in a header of its own, above any that a sender can write.
 _DELETED = re.compile(rb"From .*\n(?:X-.*\n)*?X-Mozilla-Status: ...[89a-fA-F]")
 _ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]+\?[bBqQ]\?[ ->@-~]*\?=(?: (?==\?))?){1,50}")
+_SHOWN = re.compile("multipart/|text/(plain|html)$")
 _META_CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w:-]+)""", re.IGNORECASE)
 
 _INLINE_TAGS = frozenset(
@@ -35,6 +37,7 @@ _INHERITED = re.compile(r"(?:^|;)\s*(visibility|font-size|color)\s*:\s*([^;!\s]+
 _HIDING_VALUE = re.compile(r"hidden|collapse|transparent|0*\.?0+[a-z%]*")
 # The parser's time grows with the square of the depth.
 _MOST_OPEN_TAGS = 10_000
+_NESTING_TAG = re.compile(r"<(/?)(?!(?:br|p|img|hr|li|t[dr]|meta|wbr)\b)([a-z]\w*)")
 
 
 class _Policy(Compat32):
@@ -54,12 +57,8 @@ def split_mbox(file: BufferedReader, source: str) -> Iterator[tuple[int, bytes]]
                 raise error_at(source, number, problem)
             start = number if last else 0
             continue
-        if (
-            mail
-            and last[:5] == b"From "
-            and _MBOX_START.fullmatch(last)
-            and _HEADER_LINE.match(line)
-        ):
+        is_envelope = last[:5] == b"From " and _MBOX_START.fullmatch(last)
+        if mail and is_envelope and _HEADER_LINE.match(line):
             if not _DELETED.match(mail):
                 yield start, bytes(mail)
             start, mail = number - 1, bytearray()
@@ -79,9 +78,8 @@ def read_mail(raw: bytes, encoding: str | None, keep: Sequence[str] = ()) -> tup
     if size := re.match(rb"(\d{1,9}) *\n", raw):  # Apple Mail's length, for the mail that follows.
         raw = raw[size.end() : size.end() + int(size[1])]
     try:
-        mail = email.message_from_bytes(
-            raw.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_Policy()
-        )
+        raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
+        mail = email.message_from_bytes(raw, policy=_Policy())
         subject, *kept = (_header(mail, name, encoding) for name in ("subject", *keep))
         text = "\n".join(filter(None, [subject.strip(), _body(mail, encoding).strip()]))
     except RecursionError:
@@ -89,9 +87,7 @@ def read_mail(raw: bytes, encoding: str | None, keep: Sequence[str] = ()) -> tup
     except FilterError:
         raise
     except (ValueError, TypeError, LookupError):  # How `email` fails on malformed parameters.
-        raise FilterError(
-            "its Content-Type header cannot be read; mend it, or leave it out"
-        ) from None
+        raise FilterError("its Content-Type cannot be read; mend it, or leave it out") from None
     return text.replace("\r\n", "\n").replace("\r", "\n"), kept
 
 
@@ -112,10 +108,8 @@ def html_text(html: str) -> str:
     """The text that a browser would show, with the target after each link."""
     from selectolax.lexbor import LexborHTMLParser  # Slow to import, and plain mail needs none.
 
-    if html.count("<") > _MOST_OPEN_TAGS:
-        tags = re.findall(r"(?i)<(/?)(?!(?:br|p|img|hr|li|t[dr]|meta|wbr)\b)[a-z]", html)
-        if len(tags) - 2 * tags.count("/") > _MOST_OPEN_TAGS:
-            raise FilterError("its HTML is nested too deeply to read; leave it out")
+    if html.count("<") > _MOST_OPEN_TAGS and _most_open_tags(html) > _MOST_OPEN_TAGS:
+        raise FilterError("its HTML is nested too deeply to read; leave it out")
     pieces = []
     # Nodes still to visit, each with the properties that hide it; or text that follows a node.
     stack: list[tuple[Any, frozenset[str]]] = [(LexborHTMLParser(html).root, frozenset())]
@@ -129,15 +123,24 @@ def html_text(html: str) -> str:
                 if _REMOVED.search(style) or _COLLAPSED.match(style):
                     continue
                 for name, value in _INHERITED.findall(style):
-                    hidden_by = (
-                        hidden_by | {name} if _HIDING_VALUE.fullmatch(value) else hidden_by - {name}
-                    )
+                    hidden_by -= {name}
+                    if _HIDING_VALUE.fullmatch(value):
+                        hidden_by |= {name}
             gap = "" if node.tag in _INLINE_TAGS else " "  # `fr<b>ee</b>` reads as one word.
             link = node.tag in ("a", "area") and attributes.get("href")
             pieces.append(gap)
             stack.append((f" {link} " if link else gap, frozenset()))
             stack += [(child, hidden_by) for child in node.iter(include_text=True)][::-1]
     return " ".join("".join(pieces).split())
+
+
+def _most_open_tags(html: str) -> int:
+    open_tags, depth, deepest = Counter[str](), 0, 0
+    for is_end, name in _NESTING_TAG.findall(html.lower()):
+        step = -min(open_tags[name], 1) if is_end else 1
+        open_tags[name] += step
+        deepest = max(deepest, depth := depth + step)
+    return deepest
 
 
 def _header(mail: Message, name: str, encoding: str | None) -> str:
@@ -162,11 +165,7 @@ def _body(part: Any, encoding: str | None) -> str:
         return ""
     if part.is_multipart() and subtype == "alternative":
         # Mail programs show the last one that they can. Spam often hides behind a harmless first.
-        shown = [
-            each
-            for each in part.get_payload()
-            if each.is_multipart() or each.get_content_subtype() in ("plain", "html")
-        ]
+        shown = [each for each in part.get_payload() if _SHOWN.match(each.get_content_type())]
         return next(filter(str.strip, (_body(each, encoding) for each in reversed(shown))), "")
     if part.is_multipart():
         return "\n".join(filter(str.strip, (_body(each, encoding) for each in part.get_payload())))
@@ -182,9 +181,6 @@ def _body(part: Any, encoding: str | None) -> str:
 
 
 def _decode(data: bytes, charset: str | None, encoding: str | None) -> str:
-    known = webencodings.lookup(charset or "")
-    return str(
-        known.codec_info.decode(data, "replace")[0]
-        if known
-        else data.decode(encoding or "utf-8", "replace")
-    )
+    if known := webencodings.lookup(charset or ""):
+        return str(known.codec_info.decode(data, "replace")[0])
+    return data.decode(encoding or "utf-8", "replace")

@@ -33,9 +33,8 @@ class Records(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
     def as_csv(self) -> bytes:
-        return b"".join(
-            [csv_header(self.fields), *(b",".join(map(_cell, row)) + b"\n" for row in self.rows)]
-        )
+        rows = (b",".join(map(_cell, row)) + b"\n" for row in self.rows)
+        return csv_header(self.fields) + b"".join(rows)
 
     def as_json_lines(self) -> bytes:
         return _json_lines(self.fields, self.rows)
@@ -96,19 +95,12 @@ def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
         return b""
     lines, judged = batch.lines, scores.judgement
     numbers = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
+    # Most rows end with the verdict. Each further column costs time.
+    tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.standing).tolist()]
     if scores.scorer.rules.all or any(batch.kept):
-        rules = _repeated_cells(scores.rule.tolist())
-        kept = [
-            [b"," + _kept_cell(each) for each in cells] for cells in zip(*batch.kept, strict=True)
-        ]
-        tails = [
-            (b'"' + _VERDICT_CELLS).take(scores.standing).tolist(),
-            rules,
-            *kept,
-            [b"\n"] * rows,
-        ]
-    else:
-        tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.standing).tolist()]
+        verdicts = (b'"' + _VERDICT_CELLS).take(scores.standing).tolist()
+        kept = ([b"," + _kept_cell(n) for n in cells] for cells in zip(*batch.kept, strict=True))
+        tails = [verdicts, _repeated_cells(scores.rule.tolist()), *kept, [b"\n"] * rows]
     columns = [
         _repeated_cells(batch.sources),
         (b",%b," % _numbers(numbers).replace(b",", b", ,")).split(),

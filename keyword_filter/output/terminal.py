@@ -62,9 +62,8 @@ def excerpt(text: str, width: int, highlights: Iterable[Highlight] = (), style: 
     shown = Text(visible(text), style)
     for start, end, colour in highlights:
         if start < len(text):
-            shown.stylize(
-                f"bold underline {colour}", *(len(visible(text[:n])) for n in (start, end))
-            )
+            start, end = len(visible(text[:start])), len(visible(text[:end]))
+            shown.stylize(f"bold underline {colour}", start, end)
     shown.truncate(width, overflow="ellipsis")
     return shown
 

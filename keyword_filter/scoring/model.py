@@ -104,9 +104,8 @@ def overruled(verdicts: Ints, deciding: Ints, rules: Rules) -> Ints:
     if not rules.all:
         return verdicts
     by_rule = np.where(rules.blocks, SPAM, HAM)[deciding]
-    return np.where(
-        deciding != NO_RULE, by_rule, np.where(verdicts == NO_VERDICT, UNSURE, verdicts)
-    )
+    otherwise = np.where(verdicts == NO_VERDICT, UNSURE, verdicts)
+    return np.where(deciding == NO_RULE, otherwise, by_rule)
 
 
 def _verdicts(scores: Floats, low: float, high: float, has_hit: Mask) -> Ints:
@@ -118,10 +117,9 @@ def _verdicts(scores: Floats, low: float, high: float, has_hit: Mask) -> Ints:
 
 def _sum(found: MessageHits, keyword_weights: Floats, every_hit: bool = False) -> Floats:
     terms = keyword_weights.take(found.keyword)
-    sums = np.bincount(
-        found.message, terms * found.hits if every_hit else terms, len(found.lengths)
-    )
-    return sums.astype(float, copy=False)
+    if every_hit:
+        terms *= found.hits
+    return np.bincount(found.message, terms, len(found.lengths)).astype(float, copy=False)
 
 
 class Scorer(NamedTuple):

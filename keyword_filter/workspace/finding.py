@@ -77,19 +77,15 @@ class Workspace:
             files[name] = Source(Path(path), encoding) if path else listing.source(name, encoding)
             if path and name != "keywords":
                 html = reading.html and Path(path).suffix != ".txt"
-                files[name].reading = replace(
-                    reading, encoding=encoding, input_format=None, html=html
-                )
+                as_samples = replace(reading, encoding=encoding, input_format=None, html=html)
+                files[name].reading = as_samples
 
         rule_lists, keywords = [], files["keywords"].path
         for name, label in _RULE_FILES.items():
             found, beside = listing.find(name), keywords.with_name(_PLACES[name].name)
-            files[name] = Source(
-                found or beside, encoding, is_missing=not (found or beside.exists())
-            )
-            paths = [
-                path for path in (found, beside) if path and path.exists() and path != keywords
-            ]
+            paths = [path for path in (found, beside) if path and path.exists()]
+            files[name] = Source(found or beside, encoding, is_missing=not paths)
+            paths = [path for path in paths if path != keywords]
             paths += _paths(saved.get(name, ())) + _paths(given.get(name, ()))
             different = {os.path.realpath(path): path for path in paths}.values()
             rule_lists += [(label, Source(path, encoding)) for path in different]

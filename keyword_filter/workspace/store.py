@@ -45,9 +45,7 @@ class Snapshot:
         self.workspace, self.settings, self.stamp = workspace, workspace.settings, workspace.stamp()
         files = workspace.files
         self.keyword_lines = [] if self.settings.all_words else files["keywords"].lines()
-        self._rule_lines = [
-            (each.lines(), label, each.name) for label, each in workspace.rule_lists
-        ]
+        self._rule_lines = [(s.lines(), label, s.name) for label, s in workspace.rule_lists]
         self.samples = Samples(of_both_classes(lambda label: files[label].samples(label)))
 
     @cached_property
@@ -63,9 +61,8 @@ class Snapshot:
     @cached_property
     def rules(self) -> Rules:
         match = self.settings.rule_match
-        return Rules(
-            [rule for each in self._rule_lines for rule in parse_rules(*each, match)], match
-        )
+        rules = [rule for each in self._rule_lines for rule in parse_rules(*each, match)]
+        return Rules(rules, match)
 
     @cached_property
     def model(self) -> Model | str:
@@ -76,10 +73,9 @@ class Snapshot:
         found = self.matcher.count(self.samples.messages)
         if len(found.hits):
             return Model(found, self.samples.is_spam, self.settings)
-        problem = (
-            ": no sample contains a keyword" if self.matcher.keywords else " holds no keywords"
-        )
-        return f"{source}{problem}; try `keywords suggest --write`"
+        if self.matcher.keywords:
+            return f"{source}: no sample contains a keyword; try `keywords suggest`"
+        return f"{source} holds no keywords; try `keywords suggest --write`"
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -153,13 +149,8 @@ def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[S
             outcome: SampleOutcome = "overruled"
             if label == final[identity]:
                 is_known = identity in files[label].lines
-                outcome = (
-                    "moved"
-                    if files[_OTHER[label]].drop(identity)
-                    else "known"
-                    if is_known
-                    else "added"
-                )
+                was_other = files[_OTHER[label]].drop(identity)
+                outcome = "moved" if was_other else "known" if is_known else "added"
                 if not is_known:
                     files[label].document.append([line_of_sample(message)])
                     files[label].lines[identity] = []
