@@ -232,3 +232,9 @@ def test_no_mail_is_lost_between_groups(small, as_folder):
     else:
         Path("box").write_text("".join(mails))
     assert [int(message[:3]) for message in messages_of(small, "box")] == list(range(100, 200))
+
+
+@pytest.mark.parametrize("blank", ["", *filter(str.isspace, map(chr, range(0x1C, 0x3001)))])
+def test_a_line_of_any_white_space_is_blank(small, blank):
+    write_lines("a.txt", ["a", blank, f"{blank}b"])
+    assert messages_of(small, "a.txt") == ["a", f"{blank}b"]

@@ -17,11 +17,12 @@ from keyword_filter.settings import Label
 
 STDIN = "-"
 BOM = "\ufeff"
-BLOCK_BYTES = 2**18
+BLOCK_BYTES = 2**19
 LINE_END = re.compile(r"\r\n?|\n")
 
 _BLOCK_LINES = 2**13
-_BLANK_LINE = re.compile(r"\n\s*\n")
+# The first two bytes of each kind of white space beyond ASCII.
+_SPACE_STARTS = [0xC285, 0xC2A0, 0xE19A, 0xE280, 0xE281, 0xE380]
 # What JSON leaves of an emoji that was cut in two, and decoding of a bad byte.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COMMENT_OR_ESCAPED = re.compile(r"\\*; ")
@@ -128,7 +129,7 @@ class Block(NamedTuple):
         try:
             batch.messages = lines = Lines(self.text(), self.data, len(self.lines))
             is_short = len(lines.text) <= MAX_MESSAGE_LENGTH
-            if is_short and not (as_samples or _BLANK_LINE.search(f"\n{lines.text}\n")):
+            if is_short and not (as_samples or self._has_blank_line()):
                 return batch
         except FilterError:
             texts = self.data.decode(errors="surrogateescape").split("\n")
@@ -139,6 +140,14 @@ class Block(NamedTuple):
             batch.messages = list(map(sample_of_line, batch.messages))
         batch = batch.where(list(compress(count(), map(str.strip, batch.messages))))
         return Batch.of(batch.items()) if len(self.data) > MAX_MESSAGE_LENGTH else batch
+
+    def _has_blank_line(self) -> bool:
+        """Only lines that start as white space does are decoded."""
+        data = np.frombuffer(b"\n%b\n." % self.data, np.uint8)
+        edges = (data == ord("\n")).nonzero()[0]
+        starts = data.take(edges[:-1] + 1).astype(np.intp) << 8 | data.take(edges[:-1] + 2)
+        suspects = ((starts >> 8 <= ord(" ")) | np.isin(starts, _SPACE_STARTS)).nonzero()[0]
+        return any(data[edges[n] : edges[n + 1]].tobytes().decode().isspace() for n in suspects)
 
 
 def source_name(path: object) -> str:
