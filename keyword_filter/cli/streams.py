@@ -23,6 +23,9 @@ Work = Callable[[Item], tuple[bytes, Result]]
 SERIAL_SECONDS = 0.03
 # One process reads for all the others, and cannot feed more than this.
 _MOST_WORKERS = 8
+# When the progress bar first appears, and how often it is drawn.
+_PATIENCE_SECONDS = 0.4
+_REDRAW_SECONDS = 0.1
 
 
 def tune_process() -> None:
@@ -98,10 +101,6 @@ def _serve(work: Work[Any, Any], item: Any, connection: Any, inherited: Iterable
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-_PATIENCE_SECONDS = 0.4
-_REDRAW_SECONDS = 0.1
 
 
 class ExitCode(IntEnum):

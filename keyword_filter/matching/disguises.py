@@ -26,7 +26,8 @@ from keyword_filter.matching.search import Automaton
 _LEAST_LETTERS = 5
 _STAND_INS = dict(zip("abegilost", ["4@", "8", "3", "9", "1!", "1", "0", "5$", "7"], strict=True))
 # In a skeleton, all that can stand for each other are one character.
-_IN_SKELETON = str.maketrans("4@8391l!05$7", "aabegiiiosst")
+_IN_SKELETON = {ord(sign): letter for letter, signs in _STAND_INS.items() for sign in signs}
+_IN_SKELETON |= dict.fromkeys(map(ord, "l1"), "i")  # 1 stands for both i and l.
 _GAP, _OTHER_LETTER = 1, 2
 _SHORT_STRETCH = 100  # worth remembering
 

@@ -27,7 +27,7 @@ _BATCH_CHARACTERS = 2**17
 
 # The traits of a character, a bit each. One with no other trait has `_SEEN` alone.
 IN_WORD, _SPACE, _MARK, _IRREGULAR, _DROPPED, _SEEN = 1, 2, 4, 8, 16, 32
-_LATIN, _CYRILLIC, _GREEK = _SCRIPTS = 64, 128, 256
+_SCRIPTS = {64: LATIN, 128: CYRILLIC, 256: GREEK}
 _SHORT_STRETCH = 24  # worth remembering
 _COMPOSES = regex.compile(r"\p{NFC_Quick_Check=Maybe}")
 
@@ -185,7 +185,7 @@ class TextNormalizer:
             holds[IN_WORD] = bool(WORD.search(folded) or not folded)
             holds[_SPACE] = folded == " "
             holds[_MARK] = any(map(unicodedata.combining, folded))
-            for trait, script in zip(_SCRIPTS, (LATIN, CYRILLIC, GREEK), strict=True):
+            for trait, script in _SCRIPTS.items():
                 holds[trait] = holds[IN_WORD] and bool(script.search(folded))
         return sum(trait for trait in holds if holds[trait])
 

@@ -21,7 +21,7 @@ SUGGESTED, REJECTED = "suggested", "rejected:"
 
 _BEFORE_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:([\\;*])|d(?:\{([0-9]+)\})?)")
-_VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}\u2800]")
+VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}\u2800]")
 _TOO_LONG = f"a keyword may be {MAX_KEYWORD_LENGTH:,} characters at most; shorten it"
 _MAX_REPEATS = 100_000
 
@@ -109,7 +109,7 @@ def distinct(keywords: Iterable[Keyword]) -> list[Keyword]:
 
 
 def is_blank(written: str) -> bool:
-    return not (written if written.isascii() else _VISIBLE.search(written))
+    return not (written if written.isascii() else VISIBLE.search(written))
 
 
 def split_comment(line: str, settings: Settings) -> tuple[str, str]:

@@ -10,16 +10,21 @@ import regex
 from keyword_filter.arrays import Ints, Mask
 from keyword_filter.errors import FilterError, error_at
 from keyword_filter.matching.encoding import JoinedMessages, in_batches
-from keyword_filter.matching.keywords import Keyword, is_blank, parse_at, parse_given, split_comment
+from keyword_filter.matching.keywords import (
+    VISIBLE,
+    Keyword,
+    is_blank,
+    parse_at,
+    parse_given,
+    split_comment,
+)
 from keyword_filter.matching.matcher import Matcher, Span
 from keyword_filter.settings import Label, Match, Settings
 
 NO_RULE = -1
-_NO_RULES = np.array([NO_RULE])
 
 _COMMENT = re.compile(r"\s*#(\s|$)")
 _KINDS: dict[str, Literal["exception", "whole"]] = {"!": "exception", "=": "whole"}
-_BLANKS = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}\u2800]*")
 
 
 class Rule(NamedTuple):
@@ -86,7 +91,7 @@ class Rules:
     def decide(self, batch: JoinedMessages) -> Ints:
         """For each message, the number of the deciding rule, or NO_RULE."""
         if not self.all:
-            return _NO_RULES.repeat(len(batch.ends))
+            return np.full(len(batch.ends), NO_RULE)
         first = np.full(len(batch.ends), len(self.all))
         starts, _, rules = self._locate(batch, every_hit=False)
         np.minimum.at(first, batch.ends.searchsorted(starts), rules)
@@ -129,7 +134,7 @@ class Rules:
             start, end, _ = hits[:, hit].tolist()
             message = batch.ends.searchsorted(start)
             margins = (end, batch.ends[message]), (batch.starts[message], start)
-            counts[hit] = all(_BLANKS.fullmatch(batch.text, *margin) for margin in margins)
+            counts[hit] = not any(VISIBLE.search(batch.text, *margin) for margin in margins)
         return hits[:, counts]
 
 

@@ -135,10 +135,11 @@ class Scorer(NamedTuple):
             parts.append(self.matcher.count_batch(batch))
             deciding.append(self.rules.decide(batch))
         found = MessageHits.stack(parts)
-        rules = deciding[0] if len(parts) == 1 else np.concatenate(deciding)
         if self.model:
-            return Scores(self, found, self.model.judge(found), rules)
-        return Scores(self, found, Judgement.blank(len(messages), np.nan, NO_VERDICT), rules)
+            judged = self.model.judge(found)
+        else:
+            judged = Judgement.blank(len(messages), np.nan, NO_VERDICT)
+        return Scores(self, found, judged, np.concatenate(deciding))
 
 
 class Score(NamedTuple):
