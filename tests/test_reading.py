@@ -122,6 +122,7 @@ def test_a_record_with_no_text_gets_an_unsure_row_and_is_not_learned(small, name
             9001,
         ),
         ("a.json", b'[{"text":"a"},\n7,\n{"text":"b"}]', 2),
+        ("a.jsonl", b'{"text":"a"}\n{"text":"\xa3"}\n{"text":"b"}', 2),
         ("a.txt", b"a\n\xa3\nb\n", 2),
         ("a.txt", b"a\n" + b"x" * (2**24 + 1) + b"\nb\n", 2),
     ],
@@ -131,7 +132,7 @@ def test_a_bad_record_is_named_and_the_rest_are_read(small, name, content, line)
     Path(name).write_bytes(content)
     result = small("score", name, "--format", "jsonl")
     assert [record["message"] for record in result.records] == ["a", "b"]
-    assert result.refused(f"{name}, line {line}:")
+    assert result.refused(f"Error: {name}, line {line}:")
 
 
 def test_score_files_raises_after_the_good_records(small):

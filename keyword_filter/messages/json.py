@@ -41,7 +41,7 @@ class JsonRecords:
         elif first:
             for block in chain([first], blocks):
                 try:
-                    self._choose(_parsed(block))
+                    self._choose(_parsed(block.batch()))
                 except FilterError as error:
                     if not is_stream:
                         raise
@@ -49,7 +49,8 @@ class JsonRecords:
                 yield partial(self._batch, block)
 
     def _batch(self, block: Block) -> Batch:
-        return Batch.of(self._rows(_parsed(block)))
+        lines = block.batch()
+        return Batch.of([FilterError(*lines.problems), *self._rows(_parsed(lines))])
 
     def _document(self, text: str, line: int) -> Iterator[Numbered]:
         """Record by record, as `json.loads` would tell no lines."""
@@ -129,9 +130,7 @@ class JsonRecords:
         return "" if value is None else str(value)
 
 
-def _parsed(block: Block) -> Iterator[Numbered]:
-    lines = block.batch()
-    yield from ((block.lines[0], FilterError(problem)) for problem in lines.problems)
+def _parsed(lines: Batch) -> Iterator[Numbered]:
     for number, line in zip(lines.lines, lines.messages, strict=True):
         try:
             yield number, _DECODER.decode(line)
