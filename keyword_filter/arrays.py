@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
-Codes = NDArray[np.uint32]  # Unicode code points
+CodePoints = NDArray[np.uint32]
 Mask = NDArray[np.bool_]
 
 

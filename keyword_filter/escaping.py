@@ -2,31 +2,44 @@
 
 import re
 
-# Controls, except tab and line feed; line separators; direction overrides; undecodable bytes.
-ACTIVE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# A formula gets a quote before it. So does one that has quotes already, to tell the two apart.
+UNSAFE_CHARACTER = re.compile(
+    r"[\0-\x08\x0b-\x1f\x7f-\x9f"  # Control characters, apart from the tab and the line feed.
+    r"\u2028-\u202e\u2066-\u2069"  # Line separators, and marks that change the text's direction.
+    r"\ud800-\udfff]"  # Python keeps bytes that it could not decode as these.
+)
+# A spreadsheet runs a cell that starts like this, unless a quote stands before it. A formula that
+# has quotes already gets one more, so that taking one off always gives the original text.
 _FORMULA = re.compile(r"'*[ \n]*[=+\-@\t]")
-_ESCAPE = re.compile(r"\\(?:x[01789]|u20[26])[0-9a-f]")
+_WRITTEN_ESCAPE = re.compile(r"\\(?:x[01789]|u20[26])[0-9a-f]")
 
 
-def escaped(text: str) -> str:
-    if text.isprintable():
-        return text
-    return ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
-
-
-def visible(text: str) -> str:
-    """Text for one line of a terminal."""
-    return escaped(re.sub(r"[\t\n]", " ", text))
+def for_terminal(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would act on."""
+    return _escape_unsafe(re.sub(r"[\t\n]", " ", text))
 
 
 def for_spreadsheet(text: str) -> str:
-    return "'" + escaped(text) if _FORMULA.match(text) else escaped(text)
+    """The text as a cell that no spreadsheet runs as a formula."""
+    if _FORMULA.match(text):
+        return "'" + _escape_unsafe(text)
+    return _escape_unsafe(text)
 
 
 def from_spreadsheet(cell: str) -> str:
-    def unescaped(escape: re.Match[str]) -> str:
-        character = chr(int(escape[0][2:], 16))
-        return character if ACTIVE.match(character) else escape[0]
+    """Undo `for_spreadsheet`."""
+    if _FORMULA.match(cell):
+        cell = cell.removeprefix("'")
+    return _WRITTEN_ESCAPE.sub(_unescape, cell)
 
-    return _ESCAPE.sub(unescaped, cell.removeprefix("'") if _FORMULA.match(cell) else cell)
+
+def _escape_unsafe(text: str) -> str:
+    r"""Write each unsafe character as an escape such as `\x1b`."""
+    if text.isprintable():
+        return text
+    return UNSAFE_CHARACTER.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    hex_digits = escape[0][2:]
+    character = chr(int(hex_digits, 16))
+    return character if UNSAFE_CHARACTER.match(character) else escape[0]

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyword_filter import analysis
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.messages.reading import Reader
 from keyword_filter.messages.text import LINE_END, Record, line_of_sample
+from keyword_filter.progress import Progress, no_progress
 from keyword_filter.scoring.explanation import (
     Explanation,
     MatrixRow,
@@ -22,16 +23,7 @@ from keyword_filter.scoring.explanation import (
     sort_rows,
 )
 from keyword_filter.scoring.model import Score, Scorer, Scores
-from keyword_filter.settings import (
-    Label,
-    ListName,
-    MatrixOrder,
-    Progress,
-    Reading,
-    Settings,
-    no_progress,
-    require_choice,
-)
+from keyword_filter.settings import Label, ListName, MatrixOrder, Reading, Settings
 from keyword_filter.workspace import store
 from keyword_filter.workspace.editing import EDIT_LOCK, Document, locked, read_samples
 from keyword_filter.workspace.finding import STARTER, PathLike, Workspace
@@ -204,7 +196,7 @@ class KeywordFilter:
 
     def save_threshold(self, threshold: float) -> None:
         with self._changing():
-            self.workspace.save_threshold(Settings(threshold=float(threshold)).edges[1])
+            self.workspace.save_threshold(Settings(threshold=float(threshold)).unsure_range[1])
 
     def audit(self, progress: Progress = no_progress) -> "list[Finding]":
         """The gravest first."""

@@ -1,106 +1,200 @@
-"""The choices that users make, checked once."""
+"""The options that all commands share. Each is declared here, and nowhere else.
+
+The command line and the reader of keyword-filter.toml both take their options from `OPTIONS`.
+So a new field in one of the three classes below is a new option in both, and in Python.
+"""
 
 import io
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, bad_option, require_choice
 
-Match = Literal["word", "substring", "regex"]
-Bayes = Literal["cautious", "bernoulli", "multinomial"]
 Label = Literal["spam", "ham"]
 ListName = Literal["keywords", "block", "allow"]
-Only = Literal["spam", "ham", "unsure", "disagree"]
-MatrixOrder = Literal["line", "keyword", "spam", "ham", "heuristic", "bayes"]
+MatchMode = Literal["word", "substring", "regex"]
+BayesVariant = Literal["cautious", "bernoulli", "multinomial"]
 InputFormat = Literal["lines", "csv", "tsv", "json", "jsonl", "eml", "mbox"]
-OutputFormat = Literal["table", "csv", "jsonl"]
-# Told what is being done, and what share of it is finished.
-Progress = Callable[[str, float], None]
+PathLike = str | Path
+
+LABELS: tuple[Label, Label] = ("spam", "ham")
+OTHER_LABEL: dict[Label, Label] = {"spam": "ham", "ham": "spam"}
+
+
+class Kind(Enum):
+    """What an option takes. This decides how it is typed on the command line, and how saved."""
+
+    SWITCH = auto()
+    CHOICE = auto()
+    NUMBER = auto()
+    RANGE = auto()
+    TEXT = auto()
+    COLUMN = auto()
+    FILE = auto()
+    FILES = auto()
+
+
+def _option(kind: Kind, description: str, metavar: str | None = None, default: Any = None) -> Any:
+    """A dataclass field that is also an option. `--help` shows `metavar` in place of its value."""
+    metadata = {"kind": kind, "description": description, "metavar": metavar}
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """How keywords and rules are matched, and how hits become verdicts."""
+class FileChoices:
+    """Which files make up the filter, where they are not the usual ones in its folder."""
 
-    match: Match = "word"
-    case_sensitive: bool = False
-    all_words: bool = False
-    bayes: Bayes | None = None
-    alpha: float = 1.0
-    prior: float | None = None
-    threshold: float | None = None
-    unsure: tuple[float, float] | None = None
-    cut: float | None = None
-    symbols: bool = False
-    rule_match: Match = "word"
+    spam: PathLike | None = _option(Kind.FILE, "Spam samples.", "FILE")
+    ham: PathLike | None = _option(Kind.FILE, "Ham samples.", "FILE")
+    keywords: PathLike | None = _option(Kind.FILE, "The keyword list.", "FILE")
+    model_encoding: str | None = _option(
+        Kind.TEXT, "The encoding of samples and lists [UTF-8].", "NAME"
+    )
+    block: Sequence[Path] = _option(Kind.FILES, "More block rules.", "FILE", default=())
+    allow: Sequence[Path] = _option(Kind.FILES, "More allow rules.", "FILE", default=())
 
     def __post_init__(self) -> None:
-        require_choice("--match", self.match, Match)
-        require_choice("--rule-match", self.rule_match, Match)
-        require_choice("--bayes", self.variant, Bayes)
-        require(0 <= self.alpha <= 1e9, "--alpha", self.alpha, "a number from 0 to 1e9")
-        for option, value in ("--prior", self.prior), ("--threshold", self.threshold):
-            require(value is None or 0 < value < 1, option, value, "above 0 and below 1")
-        require(math.isfinite(self.cut or 0), "--cut", self.cut, "a finite number")
-        low, high = self.edges
-        require(0 <= low <= high <= 1, "--unsure", f"{low}:{high}", "LOW:HIGH, rising, in 0 to 1")
-        is_inside = self.threshold is None or low <= self.threshold <= high
-        require(is_inside, "--threshold", self.threshold, f"inside --unsure {low}:{high}")
-        require(self.all_words or not self.symbols, "--symbols", "alone", "given with --all-words")
-        if self.all_words and self.match != "word":
-            raise FilterError(f"--all-words counts whole words; leave out --match {self.match}")
-
-    @property
-    def variant(self) -> Bayes:
-        return self.bayes or ("multinomial" if self.all_words else "cautious")
-
-    @property
-    def edges(self) -> tuple[float, float]:
-        """Bayes says ham below the first probability, and spam above the second."""
-        return self.unsure or (self.threshold or 0.5, self.threshold or 0.5)
+        require_encoding("--model-encoding", self.model_encoding)
 
 
 @dataclass(frozen=True)
 class Reading:
     """How to read files of messages. What is None is saved in the folder, or else found out."""
 
-    encoding: str | None = None
-    input_format: InputFormat | None = None
-    column: str | int | None = None
-    label_column: str | int | None = None
-    spam_label: str | None = None
-    html: bool | None = None
+    encoding: str | None = _option(Kind.TEXT, "That of messages [UTF-8].", "NAME")
+    input_format: InputFormat | None = _option(Kind.CHOICE, "How messages are stored.")
+    column: str | int | None = _option(Kind.COLUMN, "A table's text column.", "NAME|N")
+    label_column: str | int | None = _option(Kind.COLUMN, "A table's label column.", "NAME|N")
+    spam_label: str | None = _option(Kind.TEXT, "The label for spam.", "LABEL")
+    html: bool | None = _option(Kind.SWITCH, "Read messages as HTML.")
 
     def __post_init__(self) -> None:
-        require_choice("--input-format", self.input_format or "lines", InputFormat)
+        if self.input_format:
+            require_choice("--input-format", self.input_format, InputFormat)
         require_encoding("--encoding", self.encoding)
 
 
-def no_progress(step: str, done: float) -> None:
-    pass
+@dataclass(frozen=True)
+class Settings:
+    """How keywords and rules are matched, and how hits become verdicts."""
+
+    rule_match: MatchMode = _option(Kind.CHOICE, "How rules are read [word].", default="word")
+    match: MatchMode = _option(Kind.CHOICE, "How keywords are read [word].", default="word")
+    case_sensitive: bool = _option(Kind.SWITCH, "Keep keywords' case.", default=False)
+    all_words: bool = _option(Kind.SWITCH, "Use all words as the list.", default=False)
+    symbols: bool = _option(Kind.SWITCH, "All words includes symbols.", default=False)
+    bayes: BayesVariant | None = _option(Kind.CHOICE, "The variant [cautious].")
+    alpha: float = _option(Kind.NUMBER, "Laplace smoothing [1].", "X", default=1.0)
+    prior: float | None = _option(Kind.NUMBER, "P(spam) in advance [learned].", "P")
+    threshold: float | None = _option(Kind.NUMBER, "Bayes says spam above this [0.5].", "P")
+    unsure: tuple[float, float] | None = _option(Kind.RANGE, "Bayes is unsure here.", "LOW:HIGH")
+    cut: float | None = _option(Kind.NUMBER, "The heuristic's cut [learned].", "X")
+
+    def __post_init__(self) -> None:
+        require_choice("--match", self.match, MatchMode)
+        require_choice("--rule-match", self.rule_match, MatchMode)
+        require_choice("--bayes", self.bayes_variant, BayesVariant)
+        self._check_numbers()
+        self._check_combinations()
+
+    @property
+    def bayes_variant(self) -> BayesVariant:
+        """The variant that was asked for, or else the one that suits the list."""
+        if self.bayes:
+            return self.bayes
+        return "multinomial" if self.all_words else "cautious"
+
+    @property
+    def unsure_range(self) -> tuple[float, float]:
+        """Bayes says ham below the first probability, and spam above the second."""
+        threshold = self.threshold or 0.5
+        return self.unsure or (threshold, threshold)
+
+    def _check_numbers(self) -> None:
+        if not 0 <= self.alpha <= 1e9:
+            raise bad_option("--alpha", self.alpha, "a number from 0 to 1e9")
+        require_probability("--prior", self.prior)
+        require_probability("--threshold", self.threshold)
+        if self.cut is not None and not math.isfinite(self.cut):
+            raise bad_option("--cut", self.cut, "a finite number")
+        low, high = self.unsure_range
+        if not 0 <= low <= high <= 1:
+            raise bad_option("--unsure", f"{low}:{high}", "LOW:HIGH, rising, in 0 to 1")
+
+    def _check_combinations(self) -> None:
+        low, high = self.unsure_range
+        if self.threshold is not None and not low <= self.threshold <= high:
+            raise bad_option("--threshold", self.threshold, f"inside --unsure {low}:{high}")
+        if self.symbols and not self.all_words:
+            raise bad_option("--symbols", "alone", "given with --all-words")
+        if self.all_words and self.match != "word":
+            raise FilterError(f"--all-words counts whole words; leave out --match {self.match}")
 
 
-def parse_unsure(text: str) -> tuple[float, float]:
+class Option(NamedTuple):
+    """The declaration of one option. `name` is as in Python and in keyword-filter.toml."""
+
+    name: str
+    annotation: Any
+    kind: Kind
+    description: str
+    metavar: str | None
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+
+OPTIONS = {
+    declared.name: Option(declared.name, declared.type, **declared.metadata)
+    for declared in (*fields(FileChoices), *fields(Reading), *fields(Settings))
+}
+
+
+def sort_options(values: Mapping[str, Any]) -> tuple[FileChoices, Reading, Settings]:
+    """Sort options, given by name, into their three classes. That also checks their values."""
+    remaining = dict(values)
+
+    def take(group: type[FileChoices | Reading]) -> dict[str, Any]:
+        names = [declared.name for declared in fields(group)]
+        return {name: remaining.pop(name) for name in names if name in remaining}
+
+    file_choices = FileChoices(**take(FileChoices))
+    reading = Reading(**take(Reading))
+    return file_choices, reading, Settings(**remaining)
+
+
+def parse_range(text: str) -> tuple[float, float]:
+    """The two numbers of `--unsure LOW:HIGH`."""
     try:
-        low, high = map(float, text.split(":"))
+        low, high = text.split(":")
+        return float(low), float(high)
     except ValueError:
-        raise FilterError(f"--unsure must be two numbers, like 0.2:0.9, not {text}") from None
-    return low, high
+        raise bad_option("--unsure", text, "two numbers, like 0.2:0.9") from None
+
+
+def require_probability(option: str, value: float | None) -> None:
+    if value is not None and not 0 < value < 1:
+        raise bad_option(option, value, "above 0 and below 1")
+
+
+def require_encoding(option: str, name: str | None) -> None:
+    # `codecs.lookup` would also accept codecs such as "hex", which are not for text.
+    try:
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+    except LookupError:
+        raise bad_option(option, name, "a name such as cp1252 or utf-16") from None
+
+
+Only = Literal["spam", "ham", "unsure", "disagree"]
+MatrixOrder = Literal["line", "keyword", "spam", "ham", "heuristic", "bayes"]
+OutputFormat = Literal["table", "csv", "jsonl"]
 
 
 def require(holds: bool, option: str, value: object, expected: str) -> None:
     if not holds:
-        raise FilterError(f"{option} must be {expected}, not {value}")
-
-
-def require_choice(option: str, value: object, choices: object) -> None:
-    require(value in get_args(choices), option, value, f"one of {', '.join(get_args(choices))}")
-
-
-def require_encoding(option: str, name: str | None) -> None:
-    try:
-        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
-    except LookupError:
-        require(False, option, name, "a name such as cp1252 or utf-16")
+        raise bad_option(option, value, expected)

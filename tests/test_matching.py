@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, KeywordFilter, Settings
-from keyword_filter.matching import matcher, search
-from keyword_filter.matching.folding import fold
-from keyword_filter.matching.keywords import ANY_DIGIT, KeywordList, Pattern, parse_given
+from keyword_filter.matching import engines, regexes
+from keyword_filter.matching.keyword_list import parse_keyword_list
+from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, parse_argument
 from keyword_filter.matching.matcher import Matcher
+from keyword_filter.matching.normalizing import normalize
 
 # Long enough to bring in the word table.
 PADDING = "~" * 2000
@@ -61,8 +62,8 @@ def test_keywords_that_fold_alike_count_once():
 
 
 def test_folding_a_folded_character_changes_nothing():
-    folded = "\n".join(sorted(set(fold("\n".join(map(chr, range(sys.maxunicode // 8)))))))
-    assert fold(folded) == folded
+    folded = "\n".join(sorted(set(normalize("\n".join(map(chr, range(sys.maxunicode // 8)))))))
+    assert normalize(folded) == folded
 
 
 def is_word(character):
@@ -104,10 +105,10 @@ FILLERS = st.sampled_from(
 @given(st.lists(KEYWORDS, min_size=1), MESSAGES, FILLERS, st.booleans(), st.booleans())
 def test_matcher_equals_a_plain_slow_one(written, messages, fillers, case_sensitive, padded):
     settings = Settings(case_sensitive=case_sensitive)
-    keywords = KeywordList.parse(written + fillers, settings, "").listed
+    keywords = parse_keyword_list(written + fillers, settings, "").listed
     counts = Matcher(keywords, settings).count(messages + [PADDING] * padded).to_dense()
     for message, row in zip(messages, counts, strict=False):
-        text = fold(message.replace("\n", " "), case_sensitive)
+        text = normalize(message.replace("\n", " "), case_sensitive)
         expected = [slow_count(keyword.pattern, text) for keyword in keywords[: len(written)]]
         assert row[: len(written)].tolist() == expected
 
@@ -120,21 +121,21 @@ def test_substrings_equal_str_count(keyword, messages):
     ]
 
 
-@given(st.text("ab;*\\d £" + ANY_DIGIT).map(fold).filter(lambda t: t == t.strip(" ") != ""))
+@given(st.text("ab;*\\d £" + ANY_DIGIT).map(normalize).filter(lambda t: t == t.strip(" ") != ""))
 def test_a_spelled_pattern_reads_back(text):
-    assert KeywordList.parse([Pattern(text).spell()], Settings(), "").listed[0].pattern == Pattern(
+    assert parse_keyword_list([Pattern(text).spell()], Settings(), "").listed[0].pattern == Pattern(
         text
     )
 
 
 def test_hits_across_search_windows_count_once(monkeypatch):
-    monkeypatch.setattr(search, "_WINDOW", 7)
+    monkeypatch.setattr(engines, "_WINDOW_CHARACTERS", 7)
     assert count("ha ha", "ha " * 101) == 50
 
 
 def test_spans_point_into_the_message_as_given():
     message = "Groß…  fr\u200bee  ＣＡＳＨ!"
-    keywords = [parse_given(text, Settings()) for text in ("gross", "free cash", "!")]
+    keywords = [parse_argument(text, Settings()) for text in ("gross", "free cash", "!")]
     spans = Matcher(keywords, Settings()).spans(message)
     assert [message[start:end] for start, end, _ in spans] == ["Groß", "fr\u200bee  ＣＡＳＨ", "!"]
 
@@ -158,7 +159,7 @@ def test_a_bad_keyword_is_refused_with_its_line(keyword, match, cause):
 
 
 def test_endless_backtracking_stops_with_an_error(monkeypatch):
-    monkeypatch.setattr(matcher, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(regexes, "_SECONDS_PER_MESSAGE", 0.05)
     with pytest.raises(FilterError, match=r"line 1: .*backtracks"):
         count("(a|aa)+$", "a" * 80 + "!", match="regex")
 

@@ -11,10 +11,11 @@ from keyword_filter.analysis.cross_validation import CrossValidation, Fold, Held
 from keyword_filter.arrays import Ints, Mask
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, distinct
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rules import Rules
+from keyword_filter.matching.rules import RuleSet
+from keyword_filter.progress import Progress
 from keyword_filter.scoring.model import SPAM, Evidence, bayes_verdicts
 from keyword_filter.scoring.weights import shift_without
-from keyword_filter.settings import Progress, Settings
+from keyword_filter.settings import Settings
 from keyword_filter.workspace.store import Samples, Snapshot
 
 # The gravest first. From "redundant" on, they are seldom worth acting on.
@@ -58,7 +59,7 @@ class Finding(NamedTuple):
 def audit(now: Snapshot, progress: Progress) -> list[Finding]:
     """The gravest first."""
     samples, listed = now.samples, now.keyword_list.listed
-    if not (now.rules.all and samples.records):
+    if not (now.rules.rules and samples.records):
         now.require_samples()
     findings = list(_misplaced_rules(now.rules, samples))
     if samples.has_both_classes():
@@ -73,12 +74,12 @@ def audit(now: Snapshot, progress: Progress) -> list[Finding]:
     return sorted(findings, key=lambda each: (PROBLEMS.index(each.problem), each.line))
 
 
-def _misplaced_rules(rules: Rules, samples: Samples) -> Iterator[Finding]:
-    for rule, hit in zip(rules.all, rules.messages_hit(samples.messages), strict=True):
+def _misplaced_rules(rules: RuleSet, samples: Samples) -> Iterator[Finding]:
+    for rule, hit in rules.messages_hit(samples.messages).items():
         if wrong := [samples.messages[n] for n in hit if samples.records[n].label != rule.label]:
             problem: Problem = "blocks ham" if rule.label == "spam" else "allows spam"
             detail = f"hits {len(wrong):,} of the {problem.split()[1]} samples"
-            yield _finding(rule.keyword, problem, detail, wrong)
+            yield _finding(rule, problem, detail, wrong)
 
 
 def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Finding]:
@@ -86,7 +87,7 @@ def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Findi
     for keyword in listed:
         if (original := first.setdefault(keyword.pattern, keyword)) is not keyword:
             yield _finding(keyword, "duplicate", f"the same as {_cite(original)}")
-        is_literal = settings.match != "regex" and not keyword.suggested
+        is_literal = settings.match != "regex" and not keyword.is_suggested
         if is_literal and _LIKE_REGEX.search(keyword.written):
             yield _finding(keyword, "malformed", "looks like a regex, but is matched literally")
         if hidden := _HIDDEN.search(keyword.written):
@@ -119,7 +120,7 @@ def _covered(matcher: Matcher) -> dict[int, Keyword]:
                 for text, open_start, open_end, _ in patterns
             ]
         )
-        return set(zip(found.message.tolist(), found.keyword.tolist(), strict=True))
+        return set(zip(found.messages.tolist(), found.keywords.tolist(), strict=True))
 
     return {
         index: matcher.keywords[other]
@@ -157,16 +158,16 @@ class _Removal:
         self._evidence = model.evidence(found)
         self._was_wrong = (model.judge(found).bayes_verdict == SPAM) != is_spam
         self._times = found.hits if model.counts_repeats else np.ones_like(found.hits)
-        self._all_times = np.bincount(found.message, self._times, len(is_spam))
+        self._all_times = np.bincount(found.messages, self._times, len(is_spam))
         self._shifts = shift_without(model.likelihoods, model.settings) * model.matrix.seen
 
     def saved_where_hit(self) -> Ints:
-        saved = self._saved(self._found.message, self._found.keyword, self._times)
-        return np.bincount(self._found.keyword, saved, self._found.keyword_count)
+        saved = self._saved(self._found.messages, self._found.keywords, self._times)
+        return np.bincount(self._found.keywords, saved, self._found.keyword_count)
 
     def saved_overall(self, keyword: int) -> int:
-        times, is_own = np.zeros(len(self._is_spam), np.intp), self._found.keyword == keyword
-        times[self._found.message[is_own]] = self._times[is_own]
+        times, is_own = np.zeros(len(self._is_spam), np.intp), self._found.keywords == keyword
+        times[self._found.messages[is_own]] = self._times[is_own]
         return int(self._saved(np.arange(len(times)), keyword, times).sum())
 
     def _saved(self, message: Ints, keyword: Ints | int, times: Ints) -> Ints:
@@ -176,7 +177,7 @@ class _Removal:
         present = present - times * model.present[keyword] + others * self._shifts[keyword]
         absent = absent - np.where(times, 0, model.absent[keyword])
         log_odds = model.log_odds(Evidence(present, absent, lengths, others > 0))
-        says_spam = bayes_verdicts(log_odds, others > 0, model.settings.edges) == SPAM
+        says_spam = bayes_verdicts(log_odds, others > 0, model.settings.unsure_range) == SPAM
         is_wrong = says_spam != self._is_spam[message]
         return np.asarray(self._was_wrong[message].astype(np.intp) - is_wrong)
 

@@ -9,10 +9,11 @@ import numpy as np
 import regex
 
 from keyword_filter.arrays import Ints, run_edges
-from keyword_filter.matching.folding import UNSPACED, WORD, WORD_CHARACTER, fold
-from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, in_word
-from keyword_filter.matching.named import NAMED
-from keyword_filter.settings import Progress
+from keyword_filter.matching.characters import UNSPACED_CHARACTER, WORD, WORD_CHARACTER
+from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, is_word_character
+from keyword_filter.matching.named import NAMED_KEYWORDS
+from keyword_filter.matching.normalizing import normalize
+from keyword_filter.progress import Progress
 
 # A candidate's appeal scales its gain, so that it must clearly beat any that reads better.
 WHOLE, WORD_END, INNER_PART, UNREADABLE = 1.0, 0.8, 0.6, 0.55
@@ -24,7 +25,7 @@ _DIGIT = re.compile("[0-9]")
 _MARK = regex.compile(r"\p{M}")
 _DIGITS = str.maketrans("0123456789", ANY_DIGIT * 10)
 # A token keeps the space before it, if it has one.
-_TOKEN = regex.compile(rf"(?V1) ?(?:{WORD_CHARACTER}+|{UNSPACED}\p{{M}}*|[^ ])")
+_TOKEN = regex.compile(rf"(?V1) ?(?:{WORD_CHARACTER}+|{UNSPACED_CHARACTER}\p{{M}}*|[^ ])")
 _READABLE = regex.compile(
     r"""(?x) [\w']+ (?:[ -][\w']+)*                      # words
     | [^.,]                                              # one symbol that is easy to see
@@ -42,7 +43,7 @@ def candidates(
     numbered, with_digits = [], Counter[str]()
     for done, message in enumerate(different):
         progress("Reading the samples", done / len(different))
-        text = fold(message.replace("\n", " "), case_sensitive)
+        text = normalize(message.replace("\n", " "), case_sensitive)
         numbered.append(np.fromiter(map(numbers.__getitem__, _TOKEN.findall(text)), np.intp))
         with_digits.update(filter(_DIGIT.search, set(text.split())))
     counts = _phrase_counts(numbered, list(numbers), least)
@@ -51,7 +52,7 @@ def candidates(
     patterns = [Pattern(text) for text, number in counts.items() if number >= least]
     patterns += _shared(with_digits, _shapes, least)
     patterns += _shared(words, _fragments, least)
-    appeal = {Pattern(name, is_named=True): WHOLE for name in NAMED}
+    appeal = {Pattern(name, is_named=True): WHOLE for name in NAMED_KEYWORDS}
     for pattern in sorted(patterns, key=_clearest_first):
         if _reads_back(pattern, case_sensitive):
             appeal[pattern] = _appeal(pattern)
@@ -110,7 +111,9 @@ def _shapes(text: str) -> set[_Part]:
     runs = [ANY_DIGIT * length for length in range(1, min(longest_run, 12) + 1)]
     edges = re.findall(f"(?=([^{ANY_DIGIT}]{ANY_DIGIT}|{ANY_DIGIT}[^{ANY_DIGIT}]))", shape)
     # A wildcard is of use only beside a word character.
-    parts = {(part, in_word(part[0]), in_word(part[-1])) for part in runs + edges}
+    parts = {
+        (part, is_word_character(part[0]), is_word_character(part[-1])) for part in runs + edges
+    }
     tokens = _TOKEN.findall(text)
     for start, size in product(range(len(tokens)), (1, 2, 3, 5)):
         if _DIGIT.search(piece := "".join(tokens[start : start + size])):
@@ -141,7 +144,7 @@ def _reads_back(pattern: Pattern, case_sensitive: bool) -> bool:
     text = pattern.text.replace(ANY_DIGIT, "0")
     if len(text) > _LONGEST or not text.isprintable() or "\ufffd" in text:
         return False
-    return text.isascii() or (fold(text, case_sensitive) == text and not _MARK.match(text))
+    return text.isascii() or (normalize(text, case_sensitive) == text and not _MARK.match(text))
 
 
 def _clearest_first(pattern: Pattern) -> tuple[bool, bool, int, Pattern]:

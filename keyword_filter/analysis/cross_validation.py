@@ -21,10 +21,13 @@ import regex
 
 from keyword_filter.analysis.suggest import Chooser
 from keyword_filter.arrays import Mask
-from keyword_filter.matching.keywords import Keyword, KeywordList, Pattern, distinct
-from keyword_filter.matching.matcher import Matcher, MessageHits
+from keyword_filter.matching.hits import HitCounts
+from keyword_filter.matching.keyword_list import KeywordList
+from keyword_filter.matching.keywords import Keyword, Pattern, distinct
+from keyword_filter.matching.matcher import Matcher
+from keyword_filter.progress import Progress, no_progress
 from keyword_filter.scoring.model import UNSURE, Judgement, Model
-from keyword_filter.settings import Progress, Settings, no_progress, require
+from keyword_filter.settings import Settings, require
 from keyword_filter.workspace.store import Samples, Snapshot
 
 DEFAULT_FOLDS = 5
@@ -44,8 +47,8 @@ class Recipe(NamedTuple):
     @classmethod
     def of(cls, parsed: KeywordList) -> "Recipe":
         keywords = distinct(parsed.listed)
-        written = [keyword for keyword in keywords if not keyword.suggested]
-        chosen = distinct([*(each for each in keywords if each.suggested), *parsed.rejected])
+        written = [keyword for keyword in keywords if not keyword.is_suggested]
+        chosen = distinct([*(each for each in keywords if each.is_suggested), *parsed.rejected])
         # `suggest` appends, so whatever stands below its last line came later.
         last_line = max((keyword.line for keyword in chosen), default=0)
         given = [keyword for keyword in written if keyword.line < last_line]
@@ -56,14 +59,14 @@ class Recipe(NamedTuple):
 class Fold(NamedTuple):
     model: Model
     test: Mask
-    found: MessageHits  # in the test messages
+    found: HitCounts  # in the test messages
 
 
 class HeldOutScores(NamedTuple):
     """`found` is for all samples and `keywords`. Samples that are not `tested` stay unsure."""
 
     keywords: list[Keyword]
-    found: MessageHits
+    found: HitCounts
     folds: list[Fold]
     judgement: Judgement
     tested: Mask

@@ -8,20 +8,16 @@ import numpy as np
 
 from keyword_filter.analysis.cross_validation import CrossValidation, HeldOutScores, Recipe
 from keyword_filter.analysis.evaluation import Metrics, measure_both
-from keyword_filter.matching.keywords import (
-    REJECTED,
-    SUGGESTED,
-    Keyword,
-    KeywordList,
-    distinct,
-    parse_given,
-)
+from keyword_filter.matching.keyword_list import REJECTED_MARK, SUGGESTED_MARK, parse_keyword_list
+from keyword_filter.matching.keywords import Keyword, distinct, parse_argument
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rules import Rule, Rules, parse_given_rule, parse_rules
+from keyword_filter.matching.rule_syntax import Rule, parse_rule_argument, parse_rules
+from keyword_filter.matching.rules import RuleSet
 from keyword_filter.messages.text import Record
+from keyword_filter.progress import Progress
 from keyword_filter.scoring.explanation import MatrixRow, matrix_rows
 from keyword_filter.scoring.model import VERDICTS, Model
-from keyword_filter.settings import Label, ListName, Progress, Settings, require
+from keyword_filter.settings import Label, ListName, Settings, require
 from keyword_filter.workspace.editing import Document
 from keyword_filter.workspace.store import Samples, Snapshot
 
@@ -76,7 +72,7 @@ def change_keywords(
 ) -> Proposal:
     listed, before = now.keyword_list.listed, Recipe.of(now.keyword_list)
     patterns = {keyword.pattern for keyword in listed}
-    given = distinct(parse_given(text, now.settings) for text in texts)
+    given = distinct(parse_argument(text, now.settings) for text in texts)
     outcomes = {each: _outcome(adding, each.pattern in patterns) for each in given}
     rewrite = partial(_rewrite, outcomes, now.settings, False)
     is_change = bool({"added", "removed"} & set(outcomes.values()))
@@ -92,7 +88,7 @@ def suggest(now: Snapshot, count: int | None, replace: bool, progress: Progress)
     require(count is None or count >= 1, "--count", count, "1 or more")
     now.require_samples()
     (listed, rejected), validation = now.keyword_list, CrossValidation.of(now, progress)
-    kept = [keyword for keyword in listed if not (keyword.suggested and replace)]
+    kept = [keyword for keyword in listed if not (keyword.is_suggested and replace)]
     count = count or len(listed) - len(kept) or _USUAL_SUGGESTIONS
     given, unwanted = ([each.pattern for each in distinct(group)] for group in (kept, rejected))
     everything = np.ones_like(now.samples.is_spam)
@@ -109,28 +105,28 @@ def suggest(now: Snapshot, count: int | None, replace: bool, progress: Progress)
 def change_rules(now: Snapshot, adding: bool, texts: Sequence[str], name: ListName) -> Proposal:
     source, match = now.workspace.files[name], now.settings.rule_match
     label: Label = "spam" if name == "block" else "ham"
-    given = {(rule := parse_given_rule(text, label, match)).identity: rule for text in texts}
+    given = {(rule := parse_rule_argument(text, label, match)).identity: rule for text in texts}
 
     def listed_in(lines: Sequence[str]) -> list[Rule]:
-        rules = parse_rules(lines, label, source.name, match)
+        rules = parse_rules(lines, label, match, source.name)
         return [rule for rule in rules if rule.identity in given]
 
     def rewrite(document: Document) -> None:
         listed = listed_in(document.lines)
         if adding:
             known = {rule.identity for rule in listed}
-            document.append(rule.keyword.written for key, rule in given.items() if key not in known)
+            document.append(rule.written for key, rule in given.items() if key not in known)
         else:
-            document.remove({rule.keyword.line for rule in listed})
+            document.remove({rule.line for rule in listed})
 
     known = {rule.identity for rule in listed_in(source.lines())}
-    exceptions = [rule for rule in now.rules.all if rule.kind == "exception"]
-    rules = Rules([*given.values(), *exceptions], match)
-    hit, changes = dict(zip(rules.all, rules.messages_hit(now.samples.messages), strict=True)), []
+    exceptions = [rule for rule in now.rules.rules if rule.kind == "exception"]
+    rules = RuleSet([*given.values(), *exceptions], match)
+    hit, changes = rules.messages_hit(now.samples.messages), []
     for identity, rule in given.items():
         outcome = _outcome(adding, identity in known)
         samples = [now.samples.records[number] for number in hit[rule]]
-        changes.append(KeywordChange(rule.keyword.written, outcome, samples=samples))
+        changes.append(KeywordChange(rule.written, outcome, samples=samples))
     is_change = len(known) < len(given) if adding else bool(known)
     return Edit(changes, None), rewrite if is_change else None
 
@@ -151,18 +147,18 @@ def _rewrite(
     outcomes: dict[Keyword, Outcome], settings: Settings, replace: bool, document: Document
 ) -> None:
     """With `replace`, the earlier suggestions go. One that is removed by name is marked as such."""
-    listed = KeywordList.parse(document.lines, settings, "").listed
+    listed = parse_keyword_list(document.lines, settings, "").listed
     removed = {keyword.pattern for keyword, outcome in outcomes.items() if outcome == "removed"}
     stale = set()
     for keyword in listed:
-        if keyword.suggested and keyword.pattern in removed:
-            document.lines[keyword.line - 1] = f"; {REJECTED} {keyword.written}"
-        elif keyword.pattern in removed or (keyword.suggested and replace):
+        if keyword.is_suggested and keyword.pattern in removed:
+            document.lines[keyword.line - 1] = f"; {REJECTED_MARK} {keyword.written}"
+        elif keyword.pattern in removed or (keyword.is_suggested and replace):
             stale.add(keyword.line)
     document.remove(stale)
     patterns = {keyword.pattern for keyword in listed if keyword.line not in stale}
     document.append(
-        f"{keyword.written} ; {SUGGESTED}" if outcome == "suggested" else keyword.written
+        f"{keyword.written} ; {SUGGESTED_MARK}" if outcome == "suggested" else keyword.written
         for keyword, outcome in outcomes.items()
         if outcome in ("added", "suggested") and keyword.pattern not in patterns
     )
@@ -189,7 +185,11 @@ def _try(
     for number, outcome in enumerate(outcomes.values()):
         place, row = places[number], rows[number]
         typical = containing[place][samples.is_spam[containing[place]] == (row.bayes_weight > 0)]
-        example = samples.messages[typical[found.lengths[typical].argmin()]] if len(typical) else ""
+        example = (
+            samples.messages[typical[found.message_lengths[typical].argmin()]]
+            if len(typical)
+            else ""
+        )
         hit = next((span.start for span in matcher.spans(example) if span.keyword == number), 0)
         changes.append(KeywordChange(row.keyword, outcome, row, _around(example, hit)))
     return changes, [_compare(samples, each, last) for each in earlier]

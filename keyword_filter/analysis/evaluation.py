@@ -15,9 +15,10 @@ from keyword_filter.analysis.cross_validation import (
 )
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.encoding import in_batches
-from keyword_filter.matching.keywords import all_words
+from keyword_filter.matching.joined import join_in_chunks
+from keyword_filter.matching.keyword_list import all_words
 from keyword_filter.messages.text import Record
+from keyword_filter.progress import Progress
 from keyword_filter.scoring.model import (
     SPAM,
     UNSURE,
@@ -26,7 +27,7 @@ from keyword_filter.scoring.model import (
     bayes_verdicts,
     overruled,
 )
-from keyword_filter.settings import Progress, require
+from keyword_filter.settings import require
 from keyword_filter.workspace.store import Samples, Snapshot
 
 _THRESHOLDS = (0.1, 0.5, 0.9, 0.99, 0.999)
@@ -97,16 +98,16 @@ class Evaluation:
         self._is_spam = is_spam = samples.is_spam[tested]
         self._judged = judged = Judgement._make(column[tested] for column in listed.judgement)
         messages = [record.message for record in self._records]
-        self._deciding = np.concatenate([rules.decide(batch) for batch in in_batches(messages)])
+        self._deciding = np.concatenate([rules.decide(batch) for batch in join_in_chunks(messages)])
         self._rules, self._standing = rules, overruled(judged.bayes_verdict, self._deciding, rules)
 
         self.folds, self.chosen_afresh = folds, recipe.suggestions
-        self.edges, self.threshold = now.settings.edges, now.settings.edges[1]
+        self.edges, self.threshold = now.settings.unsure_range, now.settings.unsure_range[1]
         self._is_empty = not listed.keywords
         self.spam, self.ham = int(is_spam.sum()), int((~is_spam).sum())
         self.heuristic, self.bayes = measure_both(listed, samples)
         self.all_words = measure_both(yardstick, samples)[1]
-        self.with_rules = measure(is_spam, self._standing, None) if rules.all else None
+        self.with_rules = measure(is_spam, self._standing, None) if rules.rules else None
         heuristic_wrong = (judged.heuristic_verdict == SPAM) != is_spam
         bayes_wrong = (judged.bayes_verdict == SPAM) != is_spam
         self._any_wrong = heuristic_wrong | bayes_wrong | ((self._standing == SPAM) != is_spam)

@@ -25,11 +25,12 @@ from numpy.typing import NDArray
 from keyword_filter.analysis.candidates import UNREADABLE, candidates
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.encoding import in_batches
+from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.keywords import Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
+from keyword_filter.progress import Progress
 from keyword_filter.scoring.weights import CountMatrix, bernoulli, prior_log_odds, towards_spam
-from keyword_filter.settings import Progress, Settings
+from keyword_filter.settings import Settings
 
 TEMPERATURE = 2.5
 LENGTH_EXPONENT = 0.3
@@ -137,11 +138,11 @@ class Chooser:
     def _count(self, patterns: Sequence[Pattern]) -> Presence:
         matcher = Matcher([Keyword("", pattern) for pattern in patterns], self._settings)
         parts, done = [], 0
-        for batch in in_batches(self._messages) if patterns else ():
-            found = matcher.count_batch(batch)
-            message = found.message + done
-            parts.append((2 * found.keyword + self._is_spam[message]) << 32 | message)
-            done += len(found.lengths)
+        for batch in join_in_chunks(self._messages) if patterns else ():
+            found = matcher.count_joined(batch)
+            message = found.messages + done
+            parts.append((2 * found.keywords + self._is_spam[message]) << 32 | message)
+            done += len(found.message_lengths)
             self._progress("Counting candidates", done / len(self._messages))
         # Each part is freed once copied, so that two copies never exist.
         pairs, end = np.empty(sum(map(len, parts)), np.int64), 0

@@ -22,7 +22,7 @@ from keyword_filter.cli.options import (
 from keyword_filter.cli.streams import decoded_argument, notify, progress_bar
 from keyword_filter.cli.watch import watch
 from keyword_filter.errors import FilterError
-from keyword_filter.escaping import visible
+from keyword_filter.escaping import for_terminal
 from keyword_filter.settings import Label, ListName, MatrixOrder, require
 
 if TYPE_CHECKING:
@@ -233,7 +233,7 @@ def init(
     from keyword_filter.workspace import finding
 
     for path, is_new in finding.init(directory, empty).items():
-        print(visible(f"Wrote {path}" if is_new else f"Kept  {path}, which was there already"))
+        print(for_terminal(f"Wrote {path}" if is_new else f"Kept  {path}, which was there already"))
 
 
 def r_script(

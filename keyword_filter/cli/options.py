@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from keyword_filter import output
 from keyword_filter.cli.streams import notify, write
-from keyword_filter.settings import Bayes, InputFormat, Match, OutputFormat, parse_unsure
+from keyword_filter.settings import BayesVariant, InputFormat, MatchMode, OutputFormat, parse_range
 
 if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter
@@ -78,7 +78,7 @@ class FileOptions:
 
         given = asdict(self)
         if given.get("unsure") is not None:
-            given["unsure"] = parse_unsure(given["unsure"])
+            given["unsure"] = parse_range(given["unsure"])
         find = partial(Workspace.find, given.pop("directory"), given, starter)
         if names := [each.path.name for each in find().files.values() if each.is_starter]:
             which = f" for {' and '.join(names)}" if len(names) < 3 else ""
@@ -99,8 +99,10 @@ class FilterOptions(FileOptions):
     html: Annotated[bool | None, option("--html/--no-html", "Read messages as HTML.")] = None
     block: Annotated[list[Path] | None, option("--block", "More block rules.", "FILE")] = None
     allow: Annotated[list[Path] | None, option("--allow", "More allow rules.", "FILE")] = None
-    rule_match: Annotated[Match | None, option("--rule-match", "How rules are read [word].")] = None
-    match: Annotated[Match | None, option("--match", "How keywords are read [word].")] = None
+    rule_match: Annotated[
+        MatchMode | None, option("--rule-match", "How rules are read [word].")
+    ] = None
+    match: Annotated[MatchMode | None, option("--match", "How keywords are read [word].")] = None
     case_sensitive: Annotated[
         bool | None, option("--case-sensitive/--no-case-sensitive", "Keep keywords' case.")
     ] = None
@@ -110,7 +112,7 @@ class FilterOptions(FileOptions):
     symbols: Annotated[
         bool | None, option("--symbols/--no-symbols", "All words includes symbols.")
     ] = None
-    bayes: Annotated[Bayes | None, option("--bayes", "The variant [cautious].")] = None
+    bayes: Annotated[BayesVariant | None, option("--bayes", "The variant [cautious].")] = None
     alpha: Annotated[float | None, option("--alpha", "Laplace smoothing [1].", "X")] = None
     prior: Annotated[float | None, option("--prior", "P(spam) in advance [learned].", "P")] = None
     threshold: Annotated[

@@ -33,8 +33,8 @@ from keyword_filter.cli.streams import (
     write_in_order,
 )
 from keyword_filter.cli.watch import following, watch
-from keyword_filter.errors import FilterError
-from keyword_filter.settings import Only, require, require_choice
+from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.settings import Only, require
 
 if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from keyword_filter import output
 from keyword_filter.errors import FilterError
-from keyword_filter.escaping import visible
+from keyword_filter.escaping import for_terminal
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -122,12 +122,12 @@ def tell(text: str) -> None:
 def notify(*notes: str) -> None:
     sys.stdout.flush()
     for note in notes:
-        tell(visible(note))
+        tell(for_terminal(note))
 
 
 def complain(*problems: str) -> None:
     for problem in problems:
-        tell(f"Error: {visible(problem)}")
+        tell(f"Error: {for_terminal(problem)}")
 
 
 def write(data: bytes) -> None:

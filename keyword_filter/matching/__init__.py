@@ -1,1 +1,1 @@
-"""Text to hits: keyword syntax, folding and the search."""
+"""Finds keywords and rules in messages. Start with `matcher.py`."""

@@ -1,180 +1,181 @@
-"""Finds block rules behind split letters, digits for letters, stretching and added accents.
+"""Whether a stretch of text is an entry in disguise, such as `b.0.n.u.s` for `bonus`.
 
-It takes two steps. Text and entries are first reduced to skeletons, with no gaps and no repeats,
-and one search finds the few places where an entry may be. Each is then checked with care,
-because a false block is worse than a miss.
+The check is careful, because a false block is worse than a miss. It is also slow, so
+`disguise_search.py` first finds the few places that are worth checking.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
-import numpy as np
 import regex
 
-from keyword_filter.arrays import Mask, run_edges
-from keyword_filter.matching.encoding import SEPARATOR, CharacterTable, JoinedMessages
-from keyword_filter.matching.folding import LATIN, WORD, Translation, fold, rough_look_alike
+from keyword_filter.matching.characters import WORD, Translation
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
-from keyword_filter.matching.matcher import Span
+from keyword_filter.matching.look_alikes import LATIN, rough_look_alike
 from keyword_filter.matching.named import is_styled
-from keyword_filter.matching.search import Automaton
+from keyword_filter.matching.normalizing import normalize
 
-# Shorter entries are too easily made by accident. A Chinese or Korean character counts twice.
+# For each letter, the digits and signs that may be written in its place.
+STAND_INS = {
+    "a": "4@",
+    "b": "8",
+    "e": "3",
+    "g": "9",
+    "i": "1!",
+    "l": "1",
+    "o": "0",
+    "s": "5$",
+    "t": "7",
+}
+# A disguise may split a word into several pieces, each a run of letters and stand-ins.
+PIECE = regex.compile(r"[\p{L}\p{M}\p{N}\p{Regional_Indicator}$@!]+")
+
+# Shorter entries are too easily spelled by accident.
 _LEAST_LETTERS = 5
-_STAND_INS = dict(zip("abegilost", ["4@", "8", "3", "9", "1!", "1", "0", "5$", "7"], strict=True))
-# In a skeleton, all that can stand for each other are one character.
-_IN_SKELETON = {ord(sign): letter for letter, signs in _STAND_INS.items() for sign in signs}
-_IN_SKELETON |= dict.fromkeys(map(ord, "l1"), "i")  # 1 stands for both i and l.
-_GAP, _OTHER_LETTER = 1, 2
-_SHORT_STRETCH = 100  # worth remembering
+_LETTER = regex.compile(r"[\p{L}\p{Regional_Indicator}]")
+# Unicode's names tell the base of an accented or hooked letter, and of a flag letter.
+_LETTER_IN_NAME = re.compile(r"(?:LATIN \w+|REGIONAL INDICATOR SYMBOL) LETTER (.)(?: WITH .*)?")
 
-_UNSEEN = "\0"  # stands for an invisible character or a loose mark
+# In bare text, this stands for an invisible character or a loose mark. The expressions below
+# write it as \0.
+_UNSEEN = "\0"
+# Up to five spaces or symbols may stand between two letters.
 _BETWEEN_LETTERS = r"\0*+(?:[^\w\n\0]\0*+){0,5}"
 # A phrase needs something between its words, and does not run on into the next sentence.
 _BETWEEN_WORDS = r"(?=[^\w\n])(?![.,;:!?]+ )"
-_FIRST_SEEN, _LAST_SEEN = regex.compile(r"[^\0]\0*"), regex.compile(r"(?r)[^\0]\0*")
-_LETTER_IN_NAME = re.compile(r"(?:LATIN \w+|REGIONAL INDICATOR SYMBOL) LETTER (.)(?: WITH .*)?")
-_PIECE = regex.compile(r"[\p{L}\p{M}\p{N}\p{Regional_Indicator}$@!]+")
-_LETTER = regex.compile(r"[\p{L}\p{Regional_Indicator}]")
+# Each matches one visible character with the marks on it. (?r) searches backwards.
+_NEXT_VISIBLE = regex.compile(r"[^\0]\0*")
+_PREVIOUS_VISIBLE = regex.compile(r"(?r)[^\0]\0*")
+
+
+def can_be_disguised(pattern: Pattern) -> bool:
+    """Whether an entry is distinctive enough to be looked for behind a disguise."""
+    if pattern.is_named or ANY_DIGIT in pattern.text:
+        return False
+    letters = [character for character in pattern.text if character.isalnum()]
+    # A Chinese, Japanese or Korean character says about as much as two letters.
+    wide_letters = [letter for letter in letters if unicodedata.east_asian_width(letter) == "W"]
+    return len(letters) + len(wide_letters) >= _LEAST_LETTERS
+
+
+def bare(text: str) -> str:
+    """The text with each character replaced by the plain small letter that it passes for.
+
+    The length stays the same, so a position in the bare text is also one in the original.
+    """
+    return text.translate(_BARE_FORMS)
+
+
+def find_disguises(pattern: Pattern, text: str) -> list[tuple[int, int]]:
+    """The start and end of each place where the text holds the entry in disguise."""
+    places = []
+    bare_text = bare(text)
+    for match in _spellings_of(pattern).finditer(bare_text):
+        start, end = match.span()
+        written = normalize(text[start:end])
+        splits = len(PIECE.findall(written)) - len(PIECE.findall(pattern.text))
+        # A wildcard lets a hit lie inside a longer word, but only if the hit is in one piece.
+        may_start_inside = pattern.open_start and not splits
+        may_end_inside = pattern.open_end and not splits
+        starts_well = may_start_inside or _is_word_edge(text, bare_text, start, splits)
+        ends_well = may_end_inside or _is_word_edge(text, bare_text, end, splits)
+        if starts_well and ends_well and _is_convincing(pattern.text, written, splits):
+            places.append((start, end))
+    return places
 
 
 def _bare_form(character: str) -> str:
-    """Always one character: the plain Latin letter that this one passes for, if there is one."""
-    folded = fold(character)[:1]
-    if not folded or regex.match(r"\p{Inherited}", folded):
+    normalized = normalize(character)[:1]
+    if not normalized or regex.match(r"\p{Inherited}", normalized):
         return _UNSEEN
-    if folded.isascii():
-        return folded.replace("_", "-")
-    if named := _LETTER_IN_NAME.fullmatch(unicodedata.name(folded, "")):
+    if normalized == "_":
+        return "-"  # An underscore splits letters as any other symbol does.
+    if normalized.isascii():
+        return normalized
+    if named := _LETTER_IN_NAME.fullmatch(unicodedata.name(normalized, "")):
         return named[1].lower()
-    if not folded.isalpha():
-        return folded
-    # By the capital first, so that both cases of a letter agree.
-    readings = rough_look_alike(folded.upper(), "[A-Z3]"), rough_look_alike(folded, "[A-Za-z6]")
-    return next((each[0].lower() for each in readings if each.isascii()), folded)
+    if normalized.isalpha():
+        # The capital is tried first, so that both cases of a letter get the same form.
+        # The Cyrillic З and б pass for the digits 3 and 6.
+        as_capital = rough_look_alike(normalized.upper(), "[A-Z3]")
+        as_small = rough_look_alike(normalized, "[A-Za-z6]")
+        for reading in (as_capital, as_small):
+            if reading.isascii():
+                return reading[0].lower()
+    return normalized
 
 
 _BARE_FORMS = Translation(_bare_form)
-_SKELETONS = Translation(
-    lambda each: "".join(_PIECE.findall(each.translate(_BARE_FORMS).translate(_IN_SKELETON)))
-)
-
-
-class DisguiseSearch:
-    """`patterns` are by rule number. Those that can match only plainly are passed over."""
-
-    def __init__(self, patterns: dict[int, Pattern]) -> None:
-        self._patterns = {rule: each for rule, each in patterns.items() if _is_distinctive(each)}
-        skeletons = {
-            rule: [letter for letter, _ in groupby(pattern.text.translate(_SKELETONS))]
-            for rule, pattern in self._patterns.items()
-        }
-        letters = sorted({letter for skeleton in skeletons.values() for letter in skeleton})
-        self._numbers = {letter: number for number, letter in enumerate(letters, _OTHER_LETTER + 1)}
-        dtype = np.min_scalar_type(len(letters) + _OTHER_LETTER)
-        self._table = CharacterTable(self._number_of, dtype)
-        self._lengths = np.zeros(max(patterns, default=0) + 1, np.intp)
-        self._lengths[list(skeletons)] = list(map(len, skeletons.values()))
-        needles = [
-            (rule, np.array([self._numbers[letter] for letter in skeleton], dtype).tobytes())
-            for rule, skeleton in skeletons.items()
-        ]
-        self._automaton = Automaton(needles) if needles else None
-
-    def find(self, batch: JoinedMessages, skipped: Mask) -> Iterator[Span]:
-        """The hits in all messages but those skipped."""
-        for rule, start, end in self._suspects(batch, skipped):
-            check = _check_short if end - start < _SHORT_STRETCH else _check
-            for first, last in check(self._patterns[rule], batch.text[start:end]):
-                yield Span(start + first, start + last, rule)
-
-    def _suspects(self, batch: JoinedMessages, skipped: Mask) -> Iterator[tuple[int, ...]]:
-        """Where a skeleton is found: the rule, and a stretch with a letter to spare each side."""
-        if not self._automaton:
-            return
-        numbers = self._table[batch.codes]
-        places = (numbers != _GAP).nonzero()[0]
-        letters = numbers.take(places)
-        runs = run_edges(letters)
-        for rules, firsts in self._automaton.find(letters.take(runs[:-1])):
-            starts = places.take(runs[firsts] - 1, mode="clip") * (firsts > 0)
-            after = runs[firsts + self._lengths[rules]]
-            ends = np.where(after < len(places), places.take(after, mode="clip") + 1, len(numbers))
-            messages = batch.ends.searchsorted(places[runs[firsts]])
-            columns = np.array([rules, starts, ends])[:, ~skipped[messages]]
-            yield from zip(*columns.tolist(), strict=True)
-
-    def _number_of(self, character: str) -> int:
-        letter = character.translate(_SKELETONS)
-        is_gap = not letter and character != SEPARATOR
-        return _GAP if is_gap else self._numbers.get(letter, _OTHER_LETTER)
-
-
-def _is_distinctive(pattern: Pattern) -> bool:
-    widths = [unicodedata.east_asian_width(each) for each in pattern.text if each.isalnum()]
-    is_long = len(widths) + widths.count("W") >= _LEAST_LETTERS
-    return is_long and not pattern.is_named and ANY_DIGIT not in pattern.text
-
-
-def _check(pattern: Pattern, text: str) -> list[tuple[int, int]]:
-    """Where a stretch of text holds the entry in disguise."""
-    spans = []
-    bare = text.translate(_BARE_FORMS)
-    for match in _spellings_of(pattern).finditer(bare):
-        start, end = match.span()
-        written = fold(text[start:end])
-        cuts = len(_PIECE.findall(written)) - len(_PIECE.findall(pattern.text))
-        starts_well = _is_boundary(text, bare, start, cuts) or (pattern.open_start and not cuts)
-        ends_well = _is_boundary(text, bare, end, cuts) or (pattern.open_end and not cuts)
-        if starts_well and ends_well and _is_convincing(pattern.text, written, cuts):
-            spans.append((start, end))
-    return spans
-
-
-_check_short = lru_cache(maxsize=2**14)(_check)
 
 
 @lru_cache(maxsize=4096)
 def _spellings_of(pattern: Pattern) -> regex.Pattern[str]:
-    """An expression on bare forms, for all the ways to spell an entry."""
+    """An expression that matches every way to spell an entry in bare text."""
     parts = [""]
     for character, run in groupby(pattern.text):
-        bare, count = character.translate(_BARE_FORMS), len(list(run))
-        one = regex.escape(bare + (_STAND_INS.get(bare, "") if character.isalpha() else ""))
-        exact = _BETWEEN_LETTERS.join([f"[{one}]"] * count)
-        # A doubled letter makes another word, so stretching starts at three.
-        stretched = rf"(?<![{one}]\0*)(?:[{one}]\0*+){{{max(count, 2)}}}[{one}][{one}\0]*+"
         if character == " ":
             parts[-1] += _BETWEEN_WORDS
-        elif bare != _UNSEEN:
-            parts.append(f"(?:{stretched}|{exact})" if character.isalpha() else exact)
+        elif bare(character) != _UNSEEN:
+            parts.append(_spellings_of_run(character, len(list(run))))
     return regex.compile(_BETWEEN_LETTERS.join(parts[1:]) + r"\0*+")
 
 
-def _is_boundary(text: str, bare: str, edge: int, cuts: int) -> bool:
-    """Whether a reader sees a word end here: also where the style of the letters changes."""
-    last, first = _LAST_SEEN.search(bare, 0, edge), _FIRST_SEEN.match(bare, edge)
-    if not (last and first and WORD.fullmatch(last[0][0] + first[0][0])):
+def _spellings_of_run(character: str, times: int) -> str:
+    """An expression for a character that the entry has so many times in a row."""
+    bare_form = bare(character)
+    if not character.isalpha():
+        return _BETWEEN_LETTERS.join([f"[{regex.escape(bare_form)}]"] * times)
+
+    forms = regex.escape(bare_form + STAND_INS.get(bare_form, ""))
+    exact = _BETWEEN_LETTERS.join([f"[{forms}]"] * times)
+    # A doubled letter makes another word, as in `looser`, so stretching starts at three.
+    least_stretched = max(times + 1, 3)
+    at_start_of_run = rf"(?<![{forms}]\0*)"
+    stretched = rf"{at_start_of_run}(?:[{forms}]\0*+){{{least_stretched},}}+"
+    return f"(?:{stretched}|{exact})"
+
+
+def _is_word_edge(text: str, bare_text: str, position: int, splits: int) -> bool:
+    """Whether a reader sees a word start or end here."""
+    before = _PREVIOUS_VISIBLE.search(bare_text, 0, position)
+    after = _NEXT_VISIBLE.match(bare_text, position)
+    if not before or not after:
         return True
-    left, right = text[last.start() : edge], text[edge : first.end()]
-    if cuts > 1 and left.islower() and right.isupper():
+    neighbours = bare_text[before.start()] + bare_text[position]
+    if not WORD.fullmatch(neighbours):
+        return True
+
+    # Inside a run of letters, a reader still sees an edge where their look changes.
+    left = text[before.start() : position]
+    right = text[position : after.end()]
+    if splits > 1 and left.islower() and right.isupper():
         return True
     return any(map(is_styled, left)) != any(map(is_styled, right))
 
 
-def _is_convincing(entry: str, written: str, cuts: int) -> bool:
-    """Whether text that spells an entry is a disguise, and not ordinary words or a number."""
-    if len(_LETTER.findall(written)) < min(len(_LETTER.findall(entry)), 2):
-        return False
+def _is_convincing(entry: str, written: str, splits: int) -> bool:
+    """Whether text that spells an entry is a disguise, and not a number or ordinary words."""
+    letters_needed = min(len(_LETTER.findall(entry)), 2)
+    if len(_LETTER.findall(written)) < letters_needed:
+        return False  # `70457` is a number, and not `toast`.
     if written.endswith("!") and not entry.endswith("!"):
+        return False  # `bikin!` is an exclamation, and not `bikini`.
+    if _lacks_an_accent(entry, written):
         return False
-    # Accents may be added, but an entry that has them means them.
-    if any(LATIN.match(each) and not each.isascii() and each not in written for each in entry):
-        return False
-    if cuts <= 0 or re.search("[0-9]", entry) or re.search(r"[a-z]\d+[a-z]", written):
+    if splits <= 0:
         return True
-    long_pieces = sum(len(piece) > 2 for piece in _PIECE.findall(written))
-    return cuts > 1 and (long_pieces < 2 or " " not in written)
+
+    # Ordinary words have no digits in them.
+    if re.search("[0-9]", entry) or re.search(r"[a-z]\d+[a-z]", written):
+        return True
+    # Two pieces, or two long pieces among spaces, are likely to be words: `to get her`.
+    long_pieces = [piece for piece in PIECE.findall(written) if len(piece) > 2]
+    return splits > 1 and (len(long_pieces) < 2 or " " not in written)
+
+
+def _lacks_an_accent(entry: str, written: str) -> bool:
+    """A disguise may add accents. But `schön` means its own, and is not found in `schon`."""
+    accented = [letter for letter in LATIN.any_character.findall(entry) if not letter.isascii()]
+    return any(letter not in written for letter in accented)

@@ -1,174 +1,156 @@
-"""Keyword syntax: lines of a list to keywords, and keywords back to lines."""
+"""The syntax of one keyword: from what a person writes to the pattern that is looked for."""
 
-import math
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
-import regex
-
-from keyword_filter.errors import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, FilterError, error_at
-from keyword_filter.matching.encoding import shared_normalizer
-from keyword_filter.matching.folding import UNSPACED, WORD, WORD_CHARACTER, fold
-from keyword_filter.matching.named import NAMED
+from keyword_filter.errors import FilterError
+from keyword_filter.limits import MAX_KEYWORD_CHARACTERS
+from keyword_filter.matching.bulk_normalizing import get_normalizer
+from keyword_filter.matching.characters import VISIBLE_CHARACTER, WORD
+from keyword_filter.matching.named import NAMED_KEYWORDS
+from keyword_filter.matching.regexes import compile_regex
 from keyword_filter.settings import Settings
 
-# Stands for `\d`. No keyword holds a line feed, and folding leaves it alone.
+# In a pattern's text, this stands for `\d`. No keyword holds a line feed, and normalizing leaves
+# line feeds alone.
 ANY_DIGIT = "\n"
-SUGGESTED, REJECTED = "suggested", "rejected:"
 
-_BEFORE_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:([\\;*])|d(?:\{([0-9]+)\})?)")
-VISIBLE = regex.compile(r"[^\s\p{Default_Ignorable_Code_Point}\u2800]")
-_TOO_LONG = f"a keyword may be {MAX_KEYWORD_LENGTH:,} characters at most; shorten it"
-_MAX_REPEATS = 100_000
+_ESCAPE = re.compile(r"\\(?:(?P<literal>[\\;*])|d(?:\{(?P<digits>[0-9]+)\})?)")
+_ESCAPE_OR_SEMICOLON = re.compile(r"(?P<escape>\\.)|;")
+_TOO_LONG = f"a keyword may be {MAX_KEYWORD_CHARACTERS:,} characters at most; shorten it"
 
 
 class Pattern(NamedTuple):
-    """What a keyword looks for. Keywords with equal patterns are the same keyword."""
+    """What a keyword looks for. `Win*` has the text `win` and an open end."""
 
-    text: str
+    text: str  # It is normalized already.
     open_start: bool = False
     open_end: bool = False
-    is_named: bool = False
+    is_named: bool = False  # Then the text is a name, such as `<emoji>`.
+
+    @property
+    def has_wildcard(self) -> bool:
+        return self.open_start or self.open_end
 
     def spell(self) -> str:
-        """The keyword, in word syntax, that has this pattern."""
+        """The keyword, in the syntax of `--match word`, that has this pattern."""
         text = re.sub(r"[\\;*]", r"\\\g<0>", self.text)
         text = re.sub(f"{ANY_DIGIT}{{2,}}", lambda run: rf"\d{{{len(run[0])}}}", text)
-        text = "\\" + text if text.lower() in NAMED and not self.is_named else text
-        return "*" * self.open_start + text.replace(ANY_DIGIT, r"\d") + "*" * self.open_end
+        text = text.replace(ANY_DIGIT, r"\d")
+        if text.lower() in NAMED_KEYWORDS and not self.is_named:
+            text = "\\" + text
+        before = "*" if self.open_start else ""
+        after = "*" if self.open_end else ""
+        return before + text + after
 
 
-class Keyword(NamedTuple):
+@dataclass(frozen=True)
+class Keyword:
+    """An entry of a list. Its line is 0 if it is not from a file."""
+
     written: str
     pattern: Pattern
     line: int = 0
     source: str = ""
-    suggested: bool = False
+    is_suggested: bool = False
+
+    @property
+    def identity(self) -> Hashable:
+        """Entries with equal identities are the same entry, however they are written."""
+        return self.pattern
 
 
-class KeywordList(NamedTuple):
-    listed: list[Keyword]  # with any duplicates
-    rejected: list[Keyword]  # suggested once, and then removed
-
-    @classmethod
-    def parse(cls, lines: Sequence[str], settings: Settings, source: str) -> "KeywordList":
-        parsed = cls([], [])
-        for number, line in enumerate(lines, 1):
-            written, comment = split_comment(line, settings)
-            if not is_blank(written):
-                if len(parsed.listed) == MAX_KEYWORDS:
-                    raise error_at(source, number, f"a list may hold {MAX_KEYWORDS:,} keywords")
-                pattern = parse_at(written, settings, source, number)
-                is_suggested = comment.lower().startswith(SUGGESTED)
-                parsed.listed.append(Keyword(written, pattern, number, source, is_suggested))
-            elif comment.lower().startswith(REJECTED):
-                with suppress(FilterError):  # Then it is a comment like any other.
-                    keyword = parse_given(comment[len(REJECTED) :], settings)
-                    parsed.rejected.append(keyword._replace(line=number))
-        return parsed
+Entry = TypeVar("Entry", bound=Keyword)
 
 
-def parse_at(written: str, settings: Settings, source: str, line: int) -> Pattern:
-    try:
-        return _parse(written, settings)
-    except FilterError as error:
-        raise error_at(source, line, error) from None
+def distinct(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries in order, without those that repeat an earlier one."""
+    first_by_identity: dict[Hashable, Entry] = {}
+    for entry in entries:
+        first_by_identity.setdefault(entry.identity, entry)
+    return list(first_by_identity.values())
 
 
-def parse_given(text: str, settings: Settings) -> Keyword:
-    """A keyword given on its own, where `;` starts no comment."""
+def parse_pattern(written: str, settings: Settings) -> Pattern:
+    """The pattern of a keyword that is not blank, and has no comment after it."""
+    if len(written) > MAX_KEYWORD_CHARACTERS:
+        raise FilterError(_TOO_LONG)
+    if "\n" in written or "\r" in written or "\0" in written:
+        raise FilterError("a keyword must be one line of text; use a space")
+
+    if settings.match == "regex":
+        compile_regex(written)  # This raises if it is no regular expression.
+        return Pattern(written)
+    normalizer = get_normalizer(settings.match == "word", settings.case_sensitive)
+    if settings.match == "substring":
+        return Pattern(normalizer.normalize(written))
+    if written.lower() in NAMED_KEYWORDS:
+        return Pattern(written.lower(), is_named=True)
+
+    literal = _parse_stars_and_escapes(written)
+    text = normalizer.normalize(literal.text).strip(" ")
+    if text:
+        # A wildcard beside a symbol changes nothing, so `£*` and `£` are one keyword.
+        return Pattern(
+            text,
+            open_start=literal.open_start and is_word_character(text[0]),
+            open_end=literal.open_end and is_word_character(text[-1]),
+        )
+    if literal.has_wildcard:
+        raise FilterError(rf"{written} would match everywhere; write \* for a star, or remove it")
+    # It is made of marks that normalizing drops, so as it stands it will never hit.
+    return literal
+
+
+def parse_argument(text: str, settings: Settings) -> Keyword:
+    """A keyword that is given on its own, as to `keywords add`. There, `;` starts no comment."""
     written = text.strip()
     if settings.match != "substring":
-        written = re.sub(r"(\\.)|;", lambda found: found[1] or r"\;", written)
+        written = _ESCAPE_OR_SEMICOLON.sub(lambda found: found["escape"] or r"\;", written)
     try:
         if is_blank(written):
             raise FilterError("it is blank; give a word, phrase or symbol")
-        return Keyword(written, _parse(written, settings))
+        return Keyword(written, parse_pattern(written, settings))
     except FilterError as error:
         raise FilterError(f'keyword "{text[:40]}": {error}') from None
 
 
-def all_words(messages: Sequence[str], settings: Settings) -> list[Keyword]:
-    """A keyword for every word. In a script without spaces, each character is a word."""
-    single = r"\S" if settings.symbols else UNSPACED
-    chunks = {*chain.from_iterable(map(str.split, messages))}
-    text = "\n".join(fold(chunk, settings.case_sensitive) for chunk in chunks)
-    words = sorted(set(regex.findall(rf"(?V1){WORD_CHARACTER}+|{single}", text)))
-    return [Keyword(word, Pattern(word)) for word in words]
+def is_blank(trimmed: str) -> bool:
+    """Whether a text, already trimmed of white space, shows nothing."""
+    if trimmed.isascii():
+        return not trimmed
+    return not VISIBLE_CHARACTER.search(trimmed)
 
 
-def distinct(keywords: Iterable[Keyword]) -> list[Keyword]:
-    first: dict[Pattern, Keyword] = {}
-    for keyword in keywords:
-        first.setdefault(keyword.pattern, keyword)
-    return list(first.values())
+def is_word_character(character: str) -> bool:
+    """Whether a character of a pattern's text belongs to a word."""
+    return character == ANY_DIGIT or bool(WORD.match(character))
 
 
-def is_blank(written: str) -> bool:
-    return not (written if written.isascii() else VISIBLE.search(written))
-
-
-def split_comment(line: str, settings: Settings) -> tuple[str, str]:
-    if ";" not in line or settings.match == "substring":
-        return line.strip(), ""
-    comment = _BEFORE_COMMENT.sub("", line, count=1)
-    return line.removesuffix(comment).strip(), comment.lstrip("; \t")
-
-
-def compile_regex(pattern: str) -> regex.Pattern[str]:
-    # The compiler unrolls counted repeats, and those of nested groups multiply.
-    counts = [(end, int(count)) for end, count in re.findall(r"(\)?)\s*\{([0-9]+)", pattern)]
-    of_groups = math.prod(count or 1 for end, count in counts if end)
-    if of_groups * max([1] + [count for end, count in counts if not end]) > _MAX_REPEATS:
-        raise FilterError(f"{pattern} repeats more than {_MAX_REPEATS:,} times; lower its counts")
-    try:
-        return regex.compile(pattern)
-    except (regex.error, RecursionError, ValueError, KeyError) as error:
-        remedy = r"put \ before a symbol that is meant literally"
-        raise FilterError(f"{pattern} is no regular expression ({error}); {remedy}") from None
-
-
-def _parse(written: str, settings: Settings) -> Pattern:
-    if len(written) > MAX_KEYWORD_LENGTH:
-        raise FilterError(_TOO_LONG)
-    if "\n" in written or "\r" in written or "\0" in written:
-        raise FilterError("a keyword must be one line of text; use a space")
-    if settings.match == "regex":
-        compile_regex(written)
+def _parse_stars_and_escapes(written: str) -> Pattern:
+    """The pattern of a keyword in word syntax, before its text is normalized."""
+    if written.lower().removeprefix("\\") in NAMED_KEYWORDS:
+        return Pattern(written[1:])
+    if "*" not in written and "\\" not in written:
         return Pattern(written)
-    normalizer = shared_normalizer(settings.match == "word", settings.case_sensitive)
-    if settings.match == "substring":
-        return Pattern(normalizer.fold(written))
-    if written.lower() in NAMED:
-        return Pattern(written.lower(), is_named=True)
 
-    text, open_start, open_end = written, False, False
-    if written.lower().removeprefix("\\") in NAMED:
-        text = written[1:]
-    elif "*" in written or "\\" in written:
-        open_start, open_end = written[0] == "*", _ESCAPE.sub("_", written).endswith("*")
-        text = _ESCAPE.sub(_unescape, written[open_start : len(written) - open_end])
-    if len(text) > MAX_KEYWORD_LENGTH:
+    open_start = written.startswith("*")
+    open_end = _ESCAPE.sub("_", written).endswith("*")  # An escaped star is no wildcard.
+    text = written.removeprefix("*")
+    if open_end:
+        text = text.removesuffix("*")
+    text = _ESCAPE.sub(_unescape, text)
+    if len(text) > MAX_KEYWORD_CHARACTERS:
         raise FilterError(_TOO_LONG)
-    folded = normalizer.fold(text).strip(" ")
-    if not folded and (open_start or open_end):
-        raise FilterError(rf"{written} would match everywhere; write \* for a star, or remove it")
-    if not folded:  # Only marks that folding drops: no folded message holds this.
-        return Pattern(text)
-    # A wildcard beside a symbol changes nothing, so `£*` and `£` are one keyword.
-    return Pattern(folded, open_start and in_word(folded[0]), open_end and in_word(folded[-1]))
+    return Pattern(text, open_start, open_end)
 
 
 def _unescape(escape: re.Match[str]) -> str:
-    digits = int(escape[2] or 1)
-    if not 1 <= digits <= MAX_KEYWORD_LENGTH:
-        raise FilterError(rf"in \d{{n}}, n must be from 1 to {MAX_KEYWORD_LENGTH:,}")
-    return escape[1] or ANY_DIGIT * digits
-
-
-def in_word(character: str) -> bool:
-    return character == ANY_DIGIT or bool(WORD.match(character))
+    if escape["literal"]:
+        return escape["literal"]
+    digits = int(escape["digits"] or 1)
+    if not 1 <= digits <= MAX_KEYWORD_CHARACTERS:
+        raise FilterError(rf"in \d{{n}}, n must be from 1 to {MAX_KEYWORD_CHARACTERS:,}")
+    return ANY_DIGIT * digits

@@ -1,4 +1,7 @@
-"""Named keywords: evidence that folding throws away, found in the text as it was given."""
+"""Named keywords, such as `<capitals>`: evidence that normalizing throws away.
+
+They are found in the text as it was given.
+"""
 
 import unicodedata
 from collections.abc import Callable
@@ -6,89 +9,124 @@ from collections.abc import Callable
 import numpy as np
 import regex
 
-from keyword_filter.arrays import Ints, Mask, run_edges
-from keyword_filter.matching.encoding import CharacterTable, JoinedMessages, shared_normalizer
-from keyword_filter.matching.folding import PLAIN_FORMS
+from keyword_filter.arrays import Mask, run_edges
+from keyword_filter.matching.bulk_normalizing import get_normalizer
+from keyword_filter.matching.characters import CharacterTable
+from keyword_filter.matching.hits import Places
+from keyword_filter.matching.joined import JoinedMessages
+from keyword_filter.matching.normalizing import without_styling
 
-Places = tuple[Ints, Ints]  # starts and ends
-
-_SEEN, _LETTER, _NOT_CAPITAL, _DIGIT, _STYLED, _EMOJI = 1, 2, 4, 8, 16, 32
 _LEAST_CAPITALS = 3
 _LEAST_SPACED_LETTERS = 4
-_LONG_WORD = 14
+_LONG_WORD_CHARACTERS = 14
+
+# The kinds of character are bits. Every character has the first, as a table cannot hold zero.
+_ANY = 1
+_LETTER = 2
+_NOT_CAPITAL = 4  # This is a small letter, or a letter of a script that has no case.
+_DIGIT = 8
+_STYLED = 16
+_EMOJI = 32
+
+# Unicode also counts digits, `#` and three everyday signs as emoji. Flags are pairs of letters.
 _PICTURE = regex.compile(r"(?V1)[[\p{Emoji}--\p{Emoji_Component}--[©®™]]\p{Regional_Indicator}]")
-_DECORATION = regex.compile(r"[\u0300-\u036f\u0488\u0489\u20d0-\u20ff]")
+_DECORATING_MARK = regex.compile(r"[\u0300-\u036f\u0488\u0489\u20d0-\u20ff]")
 
 
 def is_styled(character: str) -> bool:
-    """Whether this is a Latin letter or a digit in fancy dress, or a mark that decorates one."""
-    plain, origin = character.translate(PLAIN_FORMS), unicodedata.decomposition(character)
-    # Ordinals, powers and the digits of other scripts have plain forms too, but hide nothing.
-    if character.isascii() or "<super>" in origin or (character.isdecimal() and not origin):
+    """Whether this is a Latin letter or a digit in a fancy style, or a mark that decorates one."""
+    if character.isascii():
         return False
-    return bool(regex.fullmatch("[A-Za-z0-9]", plain) if plain else _DECORATION.match(character))
+    # Ordinals, powers and the digits of other scripts have plain forms too, but hide nothing.
+    decomposition = unicodedata.decomposition(character)
+    is_raised = "<super>" in decomposition
+    is_native_digit = character.isdecimal() and not decomposition
+    if is_raised or is_native_digit:
+        return False
+    plain = without_styling(character)
+    if not plain:
+        return bool(_DECORATING_MARK.match(character))
+    return bool(regex.fullmatch("[A-Za-z0-9]", plain))
 
 
 def _kinds_of(character: str) -> int:
-    plain = character.translate(PLAIN_FORMS)
-    holds = {
-        _SEEN: True,
-        _LETTER: plain.isalpha(),
-        _NOT_CAPITAL: plain.isalpha() and not plain.isupper(),
-        _DIGIT: plain.isdecimal(),
-        _STYLED: is_styled(character),
-        _EMOJI: _PICTURE.match(character),
-    }
-    return sum(kind for kind in holds if holds[kind])
+    plain = without_styling(character)
+    kinds = _ANY
+    if plain.isalpha():
+        kinds |= _LETTER
+    if plain.isalpha() and not plain.isupper():
+        kinds |= _NOT_CAPITAL
+    if plain.isdecimal():
+        kinds |= _DIGIT
+    if is_styled(character):
+        kinds |= _STYLED
+    if _PICTURE.match(character):
+        kinds |= _EMOJI
+    return kinds
 
 
 _KINDS = CharacterTable(_kinds_of, np.uint8)
 
 
 class WrittenWords:
-    """The words of a batch, and the kinds of character in each."""
+    """The words of some messages as they were written. Each public method finds a named keyword."""
 
-    def __init__(self, batch: JoinedMessages) -> None:
-        self._text = shared_normalizer(True, False).describe(batch.codes)
+    def __init__(self, joined: JoinedMessages) -> None:
+        self._joined = joined
+        self._text = get_normalizer(True, False).describe(joined.codes)
         self._starts, self._lengths = self._text.words
-        self._batch, self._characters = batch, _KINDS[batch.codes]
-        self._kinds = np.bitwise_or.reduceat(
-            self._characters * self._text.in_word[1:-1], self._starts
-        )
+        self._character_kinds = _KINDS.look_up(joined.codes)
+        kinds_inside_words = self._character_kinds * self._text.in_word
+        self._word_kinds = np.bitwise_or.reduceat(kinds_inside_words, self._starts)
 
     def disguised(self) -> Places:
         """Words in styled letters or mixed scripts, and runs of spaced letters."""
-        is_disguised = self._kinds & _STYLED != 0
-        is_disguised[self._starts.searchsorted(self._text.mixed_words()[0])] = True
-        singles = self._starts[(self._lengths == 1) & (self._kinds & _LETTER != 0) & ~is_disguised]
-        # Within a run, each letter is two places after the last, in the same message.
-        messages = self._batch.ends.searchsorted(singles)
-        edges = run_edges(singles - 2 * np.arange(len(singles)) + messages)
-        is_run = edges[1:] - edges[:-1] >= _LEAST_SPACED_LETTERS
-        starts, ends = self._places(is_disguised)
-        firsts, lasts = singles[edges[:-1][is_run]], singles[edges[1:][is_run] - 1]
-        return np.concatenate([starts, firsts]), np.concatenate([ends, lasts + 1])
+        is_disguised = self._has(_STYLED) | self._text.mixes_scripts()
+        is_lone_letter = (self._lengths == 1) & self._has(_LETTER) & ~is_disguised
+        words = self._places(is_disguised)
+        runs = self._runs_of(is_lone_letter)
+        return Places(
+            np.concatenate([words.starts, runs.starts]),
+            np.concatenate([words.ends, runs.ends]),
+        )
 
     def capitals(self) -> Places:
-        is_upper = self._kinds & (_LETTER | _NOT_CAPITAL | _DIGIT) == _LETTER
+        is_upper = self._has(_LETTER) & ~self._has(_NOT_CAPITAL | _DIGIT)
         return self._places(is_upper & (self._lengths >= _LEAST_CAPITALS))
 
     def emoji(self) -> Places:
-        starts = (self._characters >= _EMOJI).nonzero()[0]
-        return starts, starts + 1
+        starts = ((self._character_kinds & _EMOJI) != 0).nonzero()[0]
+        return Places(starts, starts + 1)
 
     def letters_and_digits(self) -> Places:
-        return self._places(self._kinds & (_LETTER | _DIGIT) == _LETTER | _DIGIT)
+        return self._places(self._has(_LETTER) & self._has(_DIGIT))
 
     def long_word(self) -> Places:
-        return self._places(self._lengths >= _LONG_WORD)
+        return self._places(self._lengths >= _LONG_WORD_CHARACTERS)
 
-    def _places(self, chosen: Mask) -> Places:
-        starts = self._starts[chosen]
-        return starts, starts + self._lengths[chosen]
+    def _has(self, kinds: int) -> Mask:
+        """For each word, whether it has a character of any of these kinds."""
+        return np.asarray((self._word_kinds & kinds) != 0)
+
+    def _places(self, is_chosen: Mask) -> Places:
+        starts = self._starts[is_chosen]
+        return Places(starts, starts + self._lengths[is_chosen])
+
+    def _runs_of(self, is_lone_letter: Mask) -> Places:
+        """Long runs of lone letters with one character between them, as in `c a s h`."""
+        positions = self._starts[is_lone_letter]
+        # Within a run, each letter is two places after the last, and in the same message.
+        # So this number is the same all through a run, and grows from one run to the next.
+        messages = self._joined.message_numbers(positions)
+        run_keys = positions - 2 * np.arange(len(positions)) + messages
+        edges = run_edges(run_keys)
+        firsts = edges[:-1]
+        lasts = edges[1:] - 1
+        is_long = lasts - firsts + 1 >= _LEAST_SPACED_LETTERS
+        return Places(positions[firsts[is_long]], positions[lasts[is_long]] + 1)
 
 
-NAMED: dict[str, Callable[[WrittenWords], Places]] = {
+NAMED_KEYWORDS: dict[str, Callable[[WrittenWords], Places]] = {
     "<disguised>": WrittenWords.disguised,
     "<capitals>": WrittenWords.capitals,
     "<emoji>": WrittenWords.emoji,

@@ -1,144 +1,135 @@
-"""Block and allow rules: their syntax, and which of them decides a message."""
+"""Which block or allow rule decides a message."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
-import regex
 
 from keyword_filter.arrays import Ints, Mask
-from keyword_filter.errors import FilterError, error_at
-from keyword_filter.matching.encoding import JoinedMessages, in_batches
-from keyword_filter.matching.keywords import (
-    VISIBLE,
-    Keyword,
-    is_blank,
-    parse_at,
-    parse_given,
-    split_comment,
-)
-from keyword_filter.matching.matcher import Matcher, Span
-from keyword_filter.settings import Label, Match, Settings
+from keyword_filter.matching.characters import VISIBLE_CHARACTER
+from keyword_filter.matching.disguise_search import DisguiseSearch
+from keyword_filter.matching.hits import Span, Spans
+from keyword_filter.matching.joined import JoinedMessages, join_in_chunks
+from keyword_filter.matching.matcher import Matcher
+from keyword_filter.matching.rule_syntax import Rule
+from keyword_filter.settings import MatchMode, Settings
 
 NO_RULE = -1
 
-_COMMENT = re.compile(r"\s*#(\s|$)")
-_KINDS: dict[str, Literal["exception", "whole"]] = {"!": "exception", "=": "whole"}
 
+class RuleSet:
+    """All the rules of a filter. Results name a rule by its number in `rules`.
 
-class Rule(NamedTuple):
-    keyword: Keyword
-    label: Label
-    kind: Literal["anywhere", "whole", "exception"]
+    Of the rules that hit a message, the first decides. Block rules come first, so they beat
+    allow rules. A set with no rules is false.
+    """
 
-    def __str__(self) -> str:
-        return f"{self.keyword.source}:{self.keyword.line}: {self.keyword.written}"
+    def __init__(self, rules: Sequence[Rule], match: MatchMode) -> None:
+        self.rules = sorted(rules, key=lambda rule: rule.label != "spam")
+        self._match = match
+        self._matcher = Matcher(self.rules, Settings(match=match))
 
-    @property
-    def identity(self) -> object:
-        return self.keyword.pattern, self.kind
+        # Each of these arrays is by the rule's number.
+        self.blocks = np.array([rule.label == "spam" for rule in self.rules], bool)
+        self._is_exception = np.array([rule.kind == "exception" for rule in self.rules], bool)
+        self._needs_whole = np.array([rule.kind == "whole message" for rule in self.rules], bool)
+        # NO_RULE is -1, so it finds the empty citation at the end.
+        self.citations = np.array([*(rule.citation for rule in self.rules), ""], object)
 
-
-def parse_rules(lines: Sequence[str], label: Label, source: str, match: Match) -> Iterator[Rule]:
-    settings = Settings(match)
-    for number, line in enumerate(lines, 1):
-        written = entry = split_comment(line, settings)[0]
-        if is_blank(written) or _COMMENT.match(line):
-            continue
-        kind = None if match == "substring" else _KINDS.get(written[0])
-        if kind or (match == "word" and written.startswith((r"\!", r"\=", r"\#"))):
-            entry = written[1:].lstrip()
-        if is_blank(entry):
-            raise error_at(source, number, rf"{written} needs an entry after it, or a \ before it")
-        pattern = parse_at(entry, settings, source, number)
-        if match == "regex" and kind == "whole":
-            pattern = pattern._replace(text=rf"(?:{entry})(?=\s*$)")
-        elif match == "regex" and regex.fullmatch(entry, "") and regex.search(entry, "\ufffe"):
-            raise error_at(source, number, f"{written} would match every message; narrow it")
-        yield Rule(Keyword(written, pattern, number, source), label, kind or "anywhere")
-
-
-def parse_given_rule(text: str, label: Label, match: Match) -> Rule:
-    """A rule given on its own, where `;` starts no comment."""
-    written = parse_given(text, Settings(match)).written
-    for rule in parse_rules([written], label, f'rule "{text[:40]}"', match):
-        return rule
-    raise FilterError(rf'"{text[:40]}" would be a comment; write \# for the sign')
-
-
-class Rules:
-    """All the rules of a filter, block rules first: of those that hit, the first decides."""
-
-    def __init__(self, rules: Sequence[Rule], match: Match) -> None:
-        self.all, self._match = sorted(rules, key=lambda rule: rule.label != "spam"), match
-        self.blocks = np.array([rule.label == "spam" for rule in self.all], bool)
-        self._is_whole = np.array([rule.kind == "whole" for rule in self.all], bool)
-        self._is_exception = np.array([rule.kind == "exception" for rule in self.all], bool)
-        # By rule number, so that NO_RULE finds the empty text at the end.
-        self.citations = np.array([*map(str, self.all), ""], object)
-        self._matcher = Matcher([rule.keyword for rule in self.all], Settings(match))
-        disguisable = np.flatnonzero(self.blocks & ~self._is_exception & (match == "word")).tolist()
         self._disguises = None
-        if disguisable:
-            from keyword_filter.matching.disguises import DisguiseSearch  # Slow to import.
+        disguisable = np.flatnonzero(self.blocks & ~self._is_exception).tolist()
+        if match == "word" and disguisable:
+            patterns = {number: self.rules[number].pattern for number in disguisable}
+            self._disguises = DisguiseSearch(patterns)
 
-            self._disguises = DisguiseSearch({n: self.all[n].keyword.pattern for n in disguisable})
+    def __len__(self) -> int:
+        return len(self.rules)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Rules, (self.all, self._match)
+        # The search engines cannot be pickled, so a copy builds its own.
+        return RuleSet, (self.rules, self._match)
 
-    def decide(self, batch: JoinedMessages) -> Ints:
-        """For each message, the number of the deciding rule, or NO_RULE."""
-        if not self.all:
-            return np.full(len(batch.ends), NO_RULE)
-        first = np.full(len(batch.ends), len(self.all))
-        starts, _, rules = self._locate(batch, every_hit=False)
-        np.minimum.at(first, batch.ends.searchsorted(starts), rules)
-        return np.where(first < len(self.all), first, NO_RULE)
+    def decide(self, joined: JoinedMessages) -> Ints:
+        """For each message, the number of the rule that decides it, or NO_RULE."""
+        if not self.rules:
+            return np.full(len(joined), NO_RULE)
+        hits = self._locate(joined, skip_blocked=True)
+        past_the_last = len(self.rules)
+        first_rule = np.full(len(joined), past_the_last)
+        np.minimum.at(first_rule, joined.message_numbers(hits.starts), hits.keywords)
+        return np.where(first_rule == past_the_last, NO_RULE, first_rule)
 
     def spans(self, message: str) -> list[Span]:
-        return sorted(set(map(Span, *self._locate(JoinedMessages([message])).tolist())))
+        """The hits of all rules in one message, from left to right."""
+        return self._locate(JoinedMessages([message])).as_list()
 
-    def messages_hit(self, messages: Sequence[str]) -> list[list[int]]:
-        """For each rule, every message that it hits, whichever rule decides."""
-        found: list[set[int]] = [set() for _ in self.all]
-        done = 0
-        for batch in in_batches(messages):
-            starts, _, rules = self._locate(batch)
-            for rule, message in zip(rules, batch.ends.searchsorted(starts).tolist(), strict=True):
-                found[rule].add(done + message)
-            done += len(batch.ends)
-        return list(map(sorted, found))
+    def messages_hit(self, messages: Sequence[str]) -> dict[Rule, list[int]]:
+        """For each rule, the numbers of all the messages that it hits, whichever rule decides."""
+        hit_by_rule: list[set[int]] = [set() for _ in self.rules]
+        messages_before = 0
+        for joined in join_in_chunks(messages):
+            hits = self._locate(joined)
+            numbers = messages_before + joined.message_numbers(hits.starts)
+            for rule, number in zip(hits.keywords.tolist(), numbers.tolist(), strict=True):
+                hit_by_rule[rule].add(number)
+            messages_before += len(joined)
+        return {rule: sorted(hit) for rule, hit in zip(self.rules, hit_by_rule, strict=True)}
 
-    def _locate(self, batch: JoinedMessages, every_hit: bool = True) -> Ints:
-        """The hits that count, in rows as `Matcher.locate` gives them."""
-        found = self._matcher.locate(batch)
-        exceptions = found[:, self._is_exception[found[2]]]
-        plain = self._that_count(found, exceptions, batch)
+    def _locate(self, joined: JoinedMessages, skip_blocked: bool = False) -> Spans:
+        """The hits that count, plain or disguised.
+
+        With `skip_blocked`, no disguise is sought in a message that is blocked plainly. The
+        search is slow, and could not change the verdict.
+        """
+        plain = self._matcher.locate(joined)
+        exceptions = plain.where(self._is_exception[plain.keywords])
+        plain = self._valid_hits(plain, exceptions, joined)
         if not self._disguises:
             return plain
-        skipped = np.zeros(len(batch.ends), bool)
-        if not every_hit:  # Once a message is blocked, a disguise in it changes nothing.
-            skipped[batch.ends.searchsorted(plain[0, self.blocks[plain[2]]])] = True
-        disguised = np.fromiter(self._disguises.find(batch, skipped), (np.intp, 3)).T
-        return np.concatenate([plain, self._that_count(disguised, exceptions, batch)], axis=1)
 
-    def _that_count(self, hits: Ints, exceptions: Ints, batch: JoinedMessages) -> Ints:
-        counts = np.ones(hits.shape[1], bool)
-        # An exception lies inside itself, so its own hits go too.
-        for blocks in set(self.blocks[exceptions[2]].tolist()):
-            of_list = exceptions[:, self.blocks[exceptions[2]] == blocks]
-            counts &= ~(_lie_inside(hits, of_list) & (self.blocks[hits[2]] == blocks))
-        for hit in np.flatnonzero(counts & self._is_whole[hits[2]]).tolist():
-            start, end, _ = hits[:, hit].tolist()
-            message = batch.ends.searchsorted(start)
-            margins = (end, batch.ends[message]), (batch.starts[message], start)
-            counts[hit] = not any(VISIBLE.search(batch.text, *margin) for margin in margins)
-        return hits[:, counts]
+        is_skipped = np.zeros(len(joined), bool)
+        if skip_blocked:
+            blocking = plain.where(self.blocks[plain.keywords])
+            is_skipped[joined.message_numbers(blocking.starts)] = True
+        disguised = Spans.of(self._disguises.find(joined, is_skipped))
+        disguised = self._valid_hits(disguised, exceptions, joined)
+        return Spans.concatenate([plain, disguised])
+
+    def _valid_hits(self, hits: Spans, exceptions: Spans, joined: JoinedMessages) -> Spans:
+        """Drop hits inside an exception, and hits of `=` rules that are not the whole message."""
+        is_valid = ~self._is_excepted(hits, exceptions)
+        for index in np.flatnonzero(is_valid & self._needs_whole[hits.keywords]):
+            is_valid[index] = _fills_its_message(hits.starts[index], hits.ends[index], joined)
+        return hits.where(is_valid)
+
+    def _is_excepted(self, hits: Spans, exceptions: Spans) -> Mask:
+        """Which hits lie inside an exception of their own side, block or allow.
+
+        An exception lies inside itself, so its own hits never count.
+        """
+        if not len(exceptions.starts):
+            return np.zeros(len(hits.starts), bool)
+        exception_blocks = self.blocks[exceptions.keywords]
+        return np.where(
+            self.blocks[hits.keywords],
+            _lie_inside(hits, exceptions.where(exception_blocks)),
+            _lie_inside(hits, exceptions.where(~exception_blocks)),
+        )
 
 
-def _lie_inside(hits: Ints, others: Ints) -> Mask:
-    starts, ends, _ = others[:, others[0].argsort()]
-    furthest = np.concatenate([[-1], np.maximum.accumulate(ends)])
-    return np.asarray(furthest[starts.searchsorted(hits[0], "right")] >= hits[1])
+def _lie_inside(hits: Spans, others: Spans) -> Mask:
+    """For each hit, whether one of the others starts no later and ends no sooner."""
+    order = others.starts.argsort()
+    # Entry n is the furthest that any of the first n others reaches.
+    furthest_ends = np.concatenate([[-1], np.maximum.accumulate(others.ends[order])])
+    others_begun = others.starts[order].searchsorted(hits.starts, "right")
+    return np.asarray(furthest_ends[others_begun] >= hits.ends)
+
+
+def _fills_its_message(start: int, end: int, joined: JoinedMessages) -> bool:
+    """Whether nothing visible stands before or after a hit in its message."""
+    message = joined.ends.searchsorted(start)
+    message_end = joined.ends[message]
+    message_start = message_end - joined.lengths[message]
+    if VISIBLE_CHARACTER.search(joined.text, end, message_end):
+        return False
+    return not VISIBLE_CHARACTER.search(joined.text, message_start, start)

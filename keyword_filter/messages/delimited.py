@@ -12,8 +12,9 @@ from functools import partial
 from itertools import chain, filterfalse, islice
 from typing import Any, Literal, NamedTuple
 
-from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, error_at
+from keyword_filter.errors import FilterError, error_at
 from keyword_filter.escaping import from_spreadsheet
+from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.text import Batch, Block, PendingBatch, Row
 from keyword_filter.settings import Label, Reading
 
@@ -178,7 +179,7 @@ class Layout(NamedTuple):
 
 def find_layout(head: Sequence[str], delimiters: str, reading: Reading) -> Layout:
     """`head` is the file's first lines. Of delimiters that fit equally well, the first wins."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_LENGTH))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_MESSAGE_CHARACTERS))
     if head and (declared := re.match(r'"?sep=(.)"?[,;\t]*$', head[0], re.IGNORECASE)):
         layout = _layout(head[1:], declared[1], reading)
         return layout._replace(rows_before_data=layout.rows_before_data + 1)

@@ -15,7 +15,8 @@ from typing import Any
 
 import webencodings
 
-from keyword_filter.errors import MAX_MAIL_BYTES, FilterError, error_at
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.limits import MAX_MAIL_BYTES
 
 _VERDICT_HEADER = b"X-Keyword-Filter"
 _MBOX_START = re.compile(rb"From (?:\S*\s*|.*\d:\d\d.*\s)")

@@ -10,13 +10,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
-from keyword_filter.errors import (
-    MAX_MAIL_BYTES,
-    MAX_MESSAGE_LENGTH,
-    MESSAGE_TOO_LONG,
-    FilterError,
-    error_at,
-)
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.limits import MAX_MAIL_BYTES, MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.delimited import LabelUse, Request, Table, find_layout
 from keyword_filter.messages.json import JsonRecords
 from keyword_filter.messages.text import (
@@ -187,7 +182,7 @@ class Reader:
             case "lines" if in_folder and not request.reading.input_format:
                 message = ""
                 for block in blocks:
-                    if len(message := message + block.text() + "\n") > MAX_MESSAGE_LENGTH + 1:
+                    if len(message := message + block.text() + "\n") > MAX_MESSAGE_CHARACTERS + 1:
                         raise error_at(source, 1, MESSAGE_TOO_LONG)
                 yield partial(Batch.of, [(source, 1, message.strip("\n"), None, ())])
             case "lines":

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from keyword_filter.arrays import Lines
-from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError, error_at
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.settings import Label
 
 STDIN = "-"
@@ -73,7 +74,7 @@ class Batch:
         for item in items:
             if isinstance(item, FilterError):
                 problems += item.args
-            elif len(item[2]) > MAX_MESSAGE_LENGTH:
+            elif len(item[2]) > MAX_MESSAGE_CHARACTERS:
                 problems += error_at(item[0], item[1], MESSAGE_TOO_LONG).args
             else:
                 rows.append(item)
@@ -128,7 +129,7 @@ class Block(NamedTuple):
         batch = Batch([self.source] * len(self.lines), self.lines)
         try:
             batch.messages = lines = Lines(self.text(), self.data, len(self.lines))
-            is_short = len(lines.text) <= MAX_MESSAGE_LENGTH
+            is_short = len(lines.text) <= MAX_MESSAGE_CHARACTERS
             if is_short and not (as_samples or self._has_blank_line()):
                 return batch
         except FilterError:
@@ -139,7 +140,7 @@ class Block(NamedTuple):
         if as_samples:
             batch.messages = list(map(sample_of_line, batch.messages))
         batch = batch.where(list(compress(count(), map(str.strip, batch.messages))))
-        return Batch.of(batch.items()) if len(self.data) > MAX_MESSAGE_LENGTH else batch
+        return Batch.of(batch.items()) if len(self.data) > MAX_MESSAGE_CHARACTERS else batch
 
     def _has_blank_line(self) -> bool:
         """Only lines that start as white space does are decoded."""
@@ -165,7 +166,10 @@ def opened(path: str) -> Iterator[io.BufferedReader]:
 
 
 def read_blocks(
-    file: io.BufferedIOBase, source: str, encoding: Encoding, longest: int = 4 * MAX_MESSAGE_LENGTH
+    file: io.BufferedIOBase,
+    source: str,
+    encoding: Encoding,
+    longest: int = 4 * MAX_MESSAGE_CHARACTERS,
 ) -> Iterator[Block]:
     """A block comes as soon as its bytes do, so a stream is not kept waiting."""
     decoder = codecs.getincrementaldecoder(encoding.name)() if encoding.name else None

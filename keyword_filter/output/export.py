@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from keyword_filter.arrays import Floats, Ints, Lines
-from keyword_filter.escaping import ACTIVE, for_spreadsheet
+from keyword_filter.escaping import UNSAFE_CHARACTER, for_spreadsheet
 from keyword_filter.messages.text import Batch
 from keyword_filter.scoring.explanation import Explanation, MatrixRow
 from keyword_filter.scoring.model import VERDICTS, Scores
@@ -97,7 +97,7 @@ def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
     numbers = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
     # Most rows end with the verdict. Each further column costs time.
     tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.standing).tolist()]
-    if scores.scorer.rules.all or any(batch.kept):
+    if scores.scorer.rules.rules or any(batch.kept):
         verdicts = (b'"' + _VERDICT_CELLS).take(scores.standing).tolist()
         kept = ([b"," + _kept_cell(n) for n in cells] for cells in zip(*batch.kept, strict=True))
         tails = [verdicts, _repeated_cells(scores.rule.tolist()), *kept, [b"\n"] * rows]
@@ -128,7 +128,7 @@ def _json_lines(fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
     lines = list(map(orjson.dumps, map(dict, map(zip, repeat(fields), rows))))
     # JSON may leave C1 controls and direction overrides raw. Escaped, they read back the same.
     for index in _needing_care(b"\n".join(lines), b"\n") if lines else ():
-        text = ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines[index].decode())
+        text = UNSAFE_CHARACTER.sub(lambda found: f"\\u{ord(found[0]):04x}", lines[index].decode())
         lines[index] = text.encode()
     return b"\n".join([*lines, b""])
 
@@ -176,7 +176,7 @@ def _inside_quotes(texts: Sequence[str]) -> list[bytes]:
 
 
 def _needing_care(data: bytes, separator: bytes) -> set[int]:
-    """Which of the joined texts may start a formula, or hold a character of `ACTIVE`. Few do."""
+    """Which of the joined texts may start a formula, or hold an `UNSAFE_CHARACTER`. Few do."""
     codes = np.frombuffer(separator + data + b"...", np.uint8)
     is_marked = codes < 0x20
     for byte in 0x7F, 0xC2, 0xE2, separator[0]:

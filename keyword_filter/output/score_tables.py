@@ -7,7 +7,7 @@ from decimal import MIN_EMIN, Context, Decimal
 
 from rich.text import Text
 
-from keyword_filter.escaping import visible
+from keyword_filter.escaping import for_terminal
 from keyword_filter.messages.text import Record
 from keyword_filter.output.terminal import (
     COLOURS,
@@ -39,7 +39,7 @@ ScoredRow = tuple[Record, Score, list[str]]  # with notes to go below the messag
 def show_scores(
     terminal: Terminal, rows: Sequence[ScoredRow], scorer: Scorer, name_sources: bool
 ) -> None:
-    model, has_rules = scorer.model, bool(scorer.rules.all)
+    model, has_rules = scorer.model, bool(scorer.rules.rules)
     is_wide = model is not None and terminal.width >= _WIDE
     headers, taken, weights = [">Line", "Message~"], 6, {}
     if model:
@@ -50,7 +50,7 @@ def show_scores(
     room, source = terminal.room(taken + (9 if has_rules else 0)), None
     for (name, line, message, _), score, notes in rows:
         if name_sources and name != source:
-            table.add_row("", Text(visible(source := name), "bold italic"))
+            table.add_row("", Text(for_terminal(source := name), "bold italic"))
         shown = excerpt(message, 2 * room - 8, _highlights(message[: 16 * room], scorer))
         cells = [shown if message else Text("no text", "italic")]
         if model and is_wide:
@@ -79,11 +79,11 @@ def show_summary(terminal: Terminal, tally: Counter[Verdicts], scorer: Scorer) -
         terminal.say("No messages to score.")
         return
     if model := scorer.model:
-        low, high = map(exact_percent, model.settings.edges)
+        low, high = map(exact_percent, model.settings.unsure_range)
         edges = f"spam above {high}" + (f", ham below {low}" if low != high else "")
         show_line("Heuristic", "heuristic", f"spam above {model.cut:+z.3f}")
-        show_line("Bayes", "bayes", f"{model.settings.variant}; {edges}")
-    if scorer.rules.all:
+        show_line("Bayes", "bayes", f"{model.settings.bayes_variant}; {edges}")
+    if scorer.rules.rules:
         blocked, allowed = (count(standing=each, by_rule=True) for each in ("spam", "ham"))
         show_line("Verdict", "standing", f"rules block {blocked:,} and allow {allowed:,}")
     if model:
@@ -117,7 +117,7 @@ def show_explanation(
     terminal: Terminal, result: Explanation, scorer: Scorer, likelihoods: bool
 ) -> None:
     def conclude(name: str, called: str, reason: str) -> None:
-        terminal.print(f"{name:<10}", verdict(called) + f": {visible(reason)}")
+        terminal.print(f"{name:<10}", verdict(called) + f": {for_terminal(reason)}")
 
     score, model, room = result.score, scorer.model, _MESSAGE_LINES * terminal.width
     highlights = _highlights(result.message[: 8 * room], scorer)
@@ -127,10 +127,10 @@ def show_explanation(
         side = "is" if score.heuristic > model.cut else "is not"
         reason = f"{score.heuristic:+z.3f} {side} above the cut of {model.cut:+z.3f}"
         conclude("Heuristic", score.heuristic_verdict, reason)
-        likely = percent(score.probability, model.settings.edges)
+        likely = percent(score.probability, model.settings.unsure_range)
         reason = f"log odds of {score.log_odds:+z.2f} make spam {likely} likely"
-        conclude("Bayes", score.bayes_verdict, f"{reason} ({model.settings.variant})")
-    if scorer.rules.all:
+        conclude("Bayes", score.bayes_verdict, f"{reason} ({model.settings.bayes_variant})")
+    if scorer.rules.rules:
         conclude("Verdict", score.verdict, score.rule or "no rule hits")
     if result.bayes_rule:
         if not any(share.row.seen for share in result.shares):
@@ -192,7 +192,7 @@ def _highlights(message: str, scorer: Scorer) -> Iterator[Highlight]:
     for start, end, keyword in scorer.matcher.spans(message):
         yield start, end, leaning(scorer.model.present[keyword] if scorer.model else 0)
     for start, end, rule in scorer.rules.spans(message):
-        yield start, end, f"reverse {COLOURS[scorer.rules.all[rule].label]}"
+        yield start, end, f"reverse {COLOURS[scorer.rules.rules[rule].label]}"
 
 
 def _scores(score: Score, model: Model) -> list[Text]:
@@ -201,7 +201,7 @@ def _scores(score: Score, model: Model) -> list[Text]:
         Text(f"{score.heuristic:+z.{digits}f}"),
         verdict(score.heuristic_verdict),
         Text("≠" if score.heuristic_verdict != score.bayes_verdict else "", "bold yellow"),
-        Text(percent(score.probability, model.settings.edges)),
+        Text(percent(score.probability, model.settings.unsure_range)),
         verdict(score.bayes_verdict),
     ]
 
@@ -213,7 +213,7 @@ def _hits(score: Score, weights: Mapping[str, float], width: int) -> Text:
         weight, count = weights[name], score.keywords[name]
         shown = f'"{name}"' if " " in name or not any(map(str.isalnum, name)) else name
         shown = ("+" if weight > 0 else "-" if weight < 0 else "") + shown
-        hits.append(Text(visible(f"{shown}×{count}" if count > 1 else shown), leaning(weight)))
+        hits.append(Text(for_terminal(f"{shown}×{count}" if count > 1 else shown), leaning(weight)))
     text = Text(" ").join(hits) if hits else Text("no keyword", "dim")
     text.truncate(width, overflow="ellipsis")
     return text

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from keyword_filter.escaping import visible
+from keyword_filter.escaping import for_terminal
 
 COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
 _RULE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
@@ -29,7 +29,7 @@ class Terminal(Console):
         raise BrokenPipeError  # rich would exit with 1, which means that spam was found.
 
     def say(self, text: str, style: str = "") -> None:
-        self.print(Text(visible(text), style))
+        self.print(Text(for_terminal(text), style))
 
     def say_left_out(self, total: int, noun: str) -> None:
         if total > self.limit:
@@ -59,10 +59,10 @@ def new_table(*headers: str) -> Table:
 def excerpt(text: str, width: int, highlights: Iterable[Highlight] = (), style: str = "") -> Text:
     """The start of a text, at most `width` cells wide."""
     text = text[: width * _MOST_CHARACTERS_PER_CELL + 1]
-    shown = Text(visible(text), style)
+    shown = Text(for_terminal(text), style)
     for start, end, colour in highlights:
         if start < len(text):
-            start, end = len(visible(text[:start])), len(visible(text[:end]))
+            start, end = len(for_terminal(text[:start])), len(for_terminal(text[:end]))
             shown.stylize(f"bold underline {colour}", start, end)
     shown.truncate(width, overflow="ellipsis")
     return shown

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from keyword_filter.arrays import Floats, sigmoid
+from keyword_filter.errors import require_choice
+from keyword_filter.matching.hits import Span
 from keyword_filter.matching.keywords import Keyword
-from keyword_filter.matching.matcher import Span
 from keyword_filter.scoring.model import Model, Score, Scorer
-from keyword_filter.settings import MatrixOrder, require_choice
+from keyword_filter.settings import MatrixOrder
 
 
 class MatrixRow(NamedTuple):
@@ -97,7 +98,7 @@ def explain(message: str, scorer: Scorer) -> Explanation:
     scores, model = scorer.score([message]), scorer.model
     if not model:
         return Explanation(message, scores[0], [], [])
-    present, hits = scores.found.keyword, scores.found.hits
+    present, hits = scores.found.keywords, scores.found.hits
     times = hits if model.counts_repeats else np.ones_like(hits)
     rows = matrix_rows(scorer.matcher.keywords, model, present.tolist())
     shares = [

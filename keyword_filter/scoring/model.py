@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
-from keyword_filter.matching.encoding import in_batches
-from keyword_filter.matching.matcher import Matcher, MessageHits
-from keyword_filter.matching.rules import NO_RULE, Rules
+from keyword_filter.errors import require_choice
+from keyword_filter.matching.hits import HitCounts
+from keyword_filter.matching.joined import join_in_chunks
+from keyword_filter.matching.matcher import Matcher
+from keyword_filter.matching.rules import NO_RULE, RuleSet
 from keyword_filter.scoring import weights
 from keyword_filter.scoring.weights import CountMatrix
-from keyword_filter.settings import Only, Settings, require_choice
+from keyword_filter.settings import Only, Settings
 
 # A verdict is an index into this. A method gives none where there are only rules.
 VERDICTS = np.array(["ham", "unsure", "spam", None], object)
@@ -51,14 +53,14 @@ class Judgement(NamedTuple):
 class Model:
     """The weights of both methods, counted from the hits in the samples."""
 
-    def __init__(self, found: MessageHits, is_spam: Mask, settings: Settings) -> None:
+    def __init__(self, found: HitCounts, is_spam: Mask, settings: Settings) -> None:
         self.settings, self.matrix = settings, CountMatrix.of(found, is_spam)
         self.heuristic = weights.heuristic_weights(self.matrix)
         self.likelihoods = weights.log_likelihoods(self.matrix, settings)
         self.present, self.absent = map(weights.towards_spam, self.likelihoods)
         self.prior = weights.prior_log_odds(self.matrix, settings)
         self._all_absent, self._seen = self.absent.sum(), self.matrix.seen.astype(float)
-        self._median_length = max(np.sort(found.lengths)[len(is_spam) // 2], 1)
+        self._median_length = max(np.sort(found.message_lengths)[len(is_spam) // 2], 1)
         if settings.cut is None:
             hit = _sum(found, self._seen) > 0
             self.cut = weights.best_cut(_sum(found, self.heuristic, True)[hit], is_spam[hit])
@@ -67,15 +69,15 @@ class Model:
 
     @property
     def counts_repeats(self) -> bool:
-        return self.settings.variant == "multinomial"
+        return self.settings.bayes_variant == "multinomial"
 
-    def evidence(self, found: MessageHits) -> Evidence:
+    def evidence(self, found: HitCounts) -> Evidence:
         present = _sum(found, self.present, self.counts_repeats)
         absent = self._all_absent - _sum(found, self.absent)
-        return Evidence(present, absent, found.lengths, _sum(found, self._seen) > 0)
+        return Evidence(present, absent, found.message_lengths, _sum(found, self._seen) > 0)
 
     def absence_credit(self, evidence: Evidence) -> Floats:
-        if self.settings.variant != "cautious" or not np.count_nonzero(evidence.absent > 0):
+        if self.settings.bayes_variant != "cautious" or not np.count_nonzero(evidence.absent > 0):
             return _IN_FULL
         relative_length = evidence.lengths / self._median_length
         return weights.absence_credit(evidence.present, evidence.absent, relative_length)
@@ -84,12 +86,12 @@ class Model:
         """Bayes' rule. Scoring, explaining and auditing all come through here."""
         return self.prior + evidence.present + self.absence_credit(evidence) * evidence.absent
 
-    def judge(self, found: MessageHits) -> Judgement:
+    def judge(self, found: HitCounts) -> Judgement:
         evidence, heuristic = self.evidence(found), _sum(found, self.heuristic, True)
         log_odds, has_hit = self.log_odds(evidence), evidence.has_hit
         by_heuristic = _verdicts(heuristic, self.cut + TIE, self.cut + TIE, has_hit)
-        by_bayes = bayes_verdicts(log_odds, has_hit, self.settings.edges)
-        if np.count_nonzero(is_empty := found.lengths == 0):
+        by_bayes = bayes_verdicts(log_odds, has_hit, self.settings.unsure_range)
+        if np.count_nonzero(is_empty := found.message_lengths == 0):
             by_heuristic[is_empty] = by_bayes[is_empty] = UNSURE
         return Judgement(heuristic, by_heuristic, log_odds, by_bayes, has_hit)
 
@@ -99,9 +101,9 @@ def bayes_verdicts(log_odds: Floats, has_hit: Mask, edges: tuple[float, float]) 
     return _verdicts(log_odds, low - TIE, high + TIE, has_hit)
 
 
-def overruled(verdicts: Ints, deciding: Ints, rules: Rules) -> Ints:
+def overruled(verdicts: Ints, deciding: Ints, rules: RuleSet) -> Ints:
     """The verdicts that stand: the deciding rule's, where a message has one."""
-    if not rules.all:
+    if not rules.rules:
         return verdicts
     by_rule = np.where(rules.blocks, SPAM, HAM)[deciding]
     otherwise = np.where(verdicts == NO_VERDICT, UNSURE, verdicts)
@@ -115,11 +117,11 @@ def _verdicts(scores: Floats, low: float, high: float, has_hit: Mask) -> Ints:
     return verdicts
 
 
-def _sum(found: MessageHits, keyword_weights: Floats, every_hit: bool = False) -> Floats:
-    terms = keyword_weights.take(found.keyword)
+def _sum(found: HitCounts, keyword_weights: Floats, every_hit: bool = False) -> Floats:
+    terms = keyword_weights.take(found.keywords)
     if every_hit:
         terms *= found.hits
-    return np.bincount(found.message, terms, len(found.lengths)).astype(float, copy=False)
+    return np.bincount(found.messages, terms, len(found.message_lengths)).astype(float, copy=False)
 
 
 class Scorer(NamedTuple):
@@ -127,14 +129,14 @@ class Scorer(NamedTuple):
 
     matcher: Matcher
     model: Model | None
-    rules: Rules
+    rules: RuleSet
 
     def score(self, messages: Sequence[str]) -> "Scores":
         parts, deciding = [], []
-        for batch in in_batches(messages):
-            parts.append(self.matcher.count_batch(batch))
+        for batch in join_in_chunks(messages):
+            parts.append(self.matcher.count_joined(batch))
             deciding.append(self.rules.decide(batch))
-        found = MessageHits.stack(parts)
+        found = HitCounts.concatenate(parts)
         if self.model:
             judged = self.model.judge(found)
         else:
@@ -171,7 +173,7 @@ _ALL_VERDICTS = list(starmap(Verdicts, product(*[VERDICTS] * 3, *[(False, True)]
 class Scores(Sequence[Score]):
     """A sequence of `Score`, which also has each of its fields as an array."""
 
-    def __init__(self, scorer: Scorer, found: MessageHits, judged: Judgement, deciding: Ints):
+    def __init__(self, scorer: Scorer, found: HitCounts, judged: Judgement, deciding: Ints):
         self.scorer, self.found, self.judgement, self.deciding = scorer, found, judged, deciding
         self.standing = overruled(judged.bayes_verdict, deciding, scorer.rules)
         self.heuristic, self.log_odds = judged.heuristic, judged.log_odds
@@ -196,9 +198,9 @@ class Scores(Sequence[Score]):
     @property
     def keywords(self) -> NDArray[np.object_]:
         listed, found = self.scorer.matcher.keywords, self.found
-        written = [listed[index].written for index in found.keyword.tolist()]
+        written = [listed[index].written for index in found.keywords.tolist()]
         pairs = zip(written, found.hits.tolist(), strict=True)
-        sizes = np.bincount(found.message, minlength=len(self)).tolist()
+        sizes = np.bincount(found.messages, minlength=len(self)).tolist()
         return np.fromiter([dict(islice(pairs, size)) for size in sizes], object)
 
     def where(self, *kinds: Only) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from keyword_filter.errors import FilterError, error_at
-from keyword_filter.matching.keywords import Keyword, parse_at
+from keyword_filter.matching.keywords import Keyword, parse_pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.weights import CountMatrix, heuristic_weights
 from keyword_filter.settings import Settings
@@ -35,7 +35,7 @@ def r_script(spam: NamedLines, ham: NamedLines, keywords: NamedLines, message: N
     weights = heuristic_weights(matrix)
     weights[-1] = 0  # The script's loop stops one keyword short.
     pooled = matcher.count(list(message_lines.values()))
-    return 100 - 100 * abs(float(weights[pooled.keyword] @ pooled.hits))
+    return 100 - 100 * abs(float(weights[pooled.keywords] @ pooled.hits))
 
 
 def _as_r_reads(lines: Sequence[str]) -> dict[int, str]:
@@ -54,4 +54,7 @@ def _from_icu(text: str, source: str, line: int) -> Keyword:
         raise error_at(source, line, f"R reads the {unlike[0]} in {text} otherwise; rewrite it")
     pattern = _ICU_SYNTAX.sub(translated, text)
     pattern = "(?V1)" + pattern if "[" in pattern or "(?" in pattern else pattern
-    return Keyword(text, parse_at(pattern, _REGEX, source, line), line, source)
+    try:
+        return Keyword(text, parse_pattern(pattern, _REGEX), line, source)
+    except FilterError as error:
+        raise error_at(source, line, error) from None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keyword_filter.arrays import Floats, Ints, Mask, run_edges
-from keyword_filter.matching.matcher import MessageHits
+from keyword_filter.matching.hits import HitCounts
 from keyword_filter.settings import Settings
 
 # With no smoothing at all, a keyword seen in one class only would weigh infinitely much.
@@ -24,9 +24,9 @@ class CountMatrix(NamedTuple):
     messages: Ints  # the samples that contain each keyword
 
     @classmethod
-    def of(cls, found: MessageHits, is_spam: Mask) -> "CountMatrix":
+    def of(cls, found: HitCounts, is_spam: Mask) -> "CountMatrix":
         size = found.keyword_count
-        cells = is_spam[found.message] * size + found.keyword
+        cells = is_spam[found.messages] * size + found.keywords
         return cls(
             np.bincount(is_spam, minlength=2).reshape(2, 1),
             np.bincount(cells, found.hits, 2 * size).astype(np.intp).reshape(2, size),
@@ -55,7 +55,7 @@ def heuristic_weights(matrix: CountMatrix) -> Floats:
 
 
 def log_likelihoods(matrix: CountMatrix, settings: Settings) -> LogLikelihoods:
-    variant = _multinomial if settings.variant == "multinomial" else bernoulli
+    variant = _multinomial if settings.bayes_variant == "multinomial" else bernoulli
     # Smoothing alone gives an unseen keyword a weight, and thousands would outvote the evidence.
     return LogLikelihoods(*(each * matrix.seen for each in variant(matrix, settings.alpha)))
 
@@ -95,7 +95,7 @@ def shift_without(likelihoods: LogLikelihoods, settings: Settings) -> Floats:
 
     Multinomial shares grow to fill its place. Bernoulli weights are independent.
     """
-    if settings.variant != "multinomial":
+    if settings.bayes_variant != "multinomial":
         return np.zeros(likelihoods.present.shape[1])
     return -towards_spam(np.log((-np.expm1(likelihoods.present)).clip(_LEAST_ALPHA)))
 

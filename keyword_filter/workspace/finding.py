@@ -12,7 +12,7 @@ from keyword_filter.settings import (
     Label,
     Reading,
     Settings,
-    parse_unsure,
+    parse_range,
     require,
     require_encoding,
 )
@@ -220,7 +220,7 @@ def _saved_options(path: Path) -> dict[str, Any]:
             require(type(value) in kinds, name, repr(value), f"a {kinds[0].__name__}")
             if name == "unsure":
                 text = value if isinstance(value, str) else ":".join(map(str, value))
-                options[name] = parse_unsure(text)
+                options[name] = parse_range(text)
             elif name in _RULE_FILES:
                 options[name] = [path.parent / each for each in _paths(value)]
             elif name in _MODEL_FILES:

@@ -8,13 +8,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from keyword_filter.arrays import Mask
-from keyword_filter.errors import MAX_MESSAGE_LENGTH, MESSAGE_TOO_LONG, FilterError
-from keyword_filter.matching.keywords import KeywordList, all_words, distinct
+from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
+from keyword_filter.matching.keyword_list import KeywordList, all_words, parse_keyword_list
+from keyword_filter.matching.keywords import distinct
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rules import Rules, parse_rules
+from keyword_filter.matching.rule_syntax import parse_rules
+from keyword_filter.matching.rules import RuleSet
 from keyword_filter.messages.text import Record, line_of_sample, sample_of_line
 from keyword_filter.scoring.model import Model, Scorer
-from keyword_filter.settings import Label, require_choice
+from keyword_filter.settings import Label
 from keyword_filter.workspace.editing import Document, Source, locked
 from keyword_filter.workspace.finding import Workspace
 
@@ -45,7 +48,10 @@ class Snapshot:
         self.workspace, self.settings, self.stamp = workspace, workspace.settings, workspace.stamp()
         files = workspace.files
         self.keyword_lines = [] if self.settings.all_words else files["keywords"].lines()
-        self._rule_lines = [(s.lines(), label, s.name) for label, s in workspace.rule_lists]
+        self._rule_lines = [
+            (s.lines(), label, self.settings.rule_match, s.name)
+            for label, s in workspace.rule_lists
+        ]
         self.samples = Samples(of_both_classes(lambda label: files[label].samples(label)))
 
     @cached_property
@@ -59,10 +65,10 @@ class Snapshot:
         return Matcher(distinct(self.keyword_list.listed), self.settings)
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> RuleSet:
         match = self.settings.rule_match
-        rules = [rule for each in self._rule_lines for rule in parse_rules(*each, match)]
-        return Rules(rules, match)
+        rules = [rule for each in self._rule_lines for rule in parse_rules(*each)]
+        return RuleSet(rules, match)
 
     @cached_property
     def model(self) -> Model | str:
@@ -81,12 +87,12 @@ class Snapshot:
     def scorer(self) -> Scorer:
         if not isinstance(self.model, str):
             return Scorer(self.matcher, self.model, self.rules)
-        if not self.rules.all:
+        if not self.rules.rules:
             raise FilterError(self.model)
         return Scorer(Matcher([], self.settings), None, self.rules)
 
     def parse(self, lines: Sequence[str]) -> KeywordList:
-        return KeywordList.parse(lines, self.settings, self.workspace.files["keywords"].name)
+        return parse_keyword_list(lines, self.settings, self.workspace.files["keywords"].name)
 
     def require_samples(self) -> None:
         if lack := self.lack_of_samples():
@@ -139,7 +145,7 @@ def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[S
     given = [(label, message, _identity(message)) for label, message in labelled]
     for label, message, identity in given:
         require_choice("a label", label, Label)
-        if not identity or len(message) > MAX_MESSAGE_LENGTH:
+        if not identity or len(message) > MAX_MESSAGE_CHARACTERS:
             raise FilterError(MESSAGE_TOO_LONG if identity else "a sample cannot be blank")
     final = {identity: label for label, _, identity in given}
 

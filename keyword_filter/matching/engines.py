@@ -1,0 +1,153 @@
+"""Two ways to find many runs of numbers, the needles, in a text that has been numbered."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+from numpy.typing import NDArray
+
+from keyword_filter.arrays import Ints, Mask
+from keyword_filter.matching.normalized_text import Words
+
+# It has one number for each character. A number is one byte wide, or more for a large alphabet.
+NumberedText = NDArray[np.unsignedinteger[Any]]
+
+
+class Needle(NamedTuple):
+    """The bytes to search for, and the number of the keyword that they are a hit of."""
+
+    keyword: int
+    data: bytes
+
+
+class Matches(NamedTuple):
+    """The keyword and the first character of each match. They come message by message."""
+
+    keywords: Ints
+    starts: Ints
+
+    def where(self, is_kept: Mask) -> "Matches":
+        return Matches(self.keywords[is_kept], self.starts[is_kept])
+
+
+# The automaton returns a Python tuple for each match. Searching a huge message in windows of this
+# many characters bounds the memory that those take.
+_WINDOW_CHARACTERS = 2**18
+# A DFA is the fastest kind of automaton, but takes up to a kilobyte for each byte of needle.
+_MOST_DFA_BYTES = 20_000
+
+
+class Automaton:
+    """Finds any needles in one pass, by the Aho-Corasick algorithm. Matches may overlap."""
+
+    def __init__(self, needles: Sequence[Needle]) -> None:
+        data = [needle.data for needle in needles]
+        self._keywords = np.array([needle.keyword for needle in needles], np.intp)
+        self._longest_needle = max(map(len, data))
+        is_small = sum(map(len, data)) <= _MOST_DFA_BYTES
+        kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
+        self._automaton = BytesAhoCorasick(data, implementation=kind)
+
+    def find(self, text: NumberedText) -> Matches:
+        if len(text) <= _WINDOW_CHARACTERS:
+            return self._find_at_once(text)
+        keywords = []
+        starts = []
+        for offset in range(0, len(text), _WINDOW_CHARACTERS):
+            # A window reaches into the next, so that a match across the border is found whole.
+            window = text[offset : offset + _WINDOW_CHARACTERS + self._longest_needle]
+            matches = self._find_at_once(window)
+            matches = matches.where(matches.starts < _WINDOW_CHARACTERS)
+            keywords.append(matches.keywords)
+            starts.append(matches.starts + offset)
+        return Matches(np.concatenate(keywords), np.concatenate(starts))
+
+    def _find_at_once(self, text: NumberedText) -> Matches:
+        # Each is a tuple of the needle's index, its first byte and its end.
+        found = self._automaton.find_matches_as_indexes(text.tobytes(), overlapping=True)
+        needles = np.fromiter(map(itemgetter(0), found), np.intp, len(found))
+        first_bytes = np.fromiter(map(itemgetter(1), found), np.intp, len(found))
+        keywords = self._keywords.take(needles)
+        if text.itemsize == 1:
+            return Matches(keywords, first_bytes)
+        # With wider numbers, the same bytes may turn up by chance from the middle of a character.
+        starts, bytes_into_character = np.divmod(first_bytes, text.itemsize)
+        return Matches(keywords, starts).where(bytes_into_character == 0)
+
+
+_INTEGER_BYTES = 8
+_LONGEST_TABLE_WORD = 2 * _INTEGER_BYTES
+# Entry n keeps the first n bytes of a little-endian integer, and clears the rest.
+_BYTE_MASKS = np.array([256**count - 1 for count in range(_INTEGER_BYTES + 1)], np.uint64)
+# Fibonacci hashing multiplies by 2^64 divided by the golden ratio. Its powers serve as well.
+_HASH_FACTORS = np.array([pow(0x9E3779B97F4A7C15, n, 2**64) for n in range(1, 9)], np.uint64)
+
+
+class WordTable:
+    """Finds whole words in a hash table, about twice as fast as the automaton when most are hits.
+
+    The automaton makes a Python object for every match, and this makes none. It reads a word as
+    two integers: the head is its first eight bytes, and the tail its next eight. The head and
+    the length choose a slot, and then head and tail are compared with those of the slot's needle.
+
+    A slot holds one needle. Needles that lose their slot, or are too long, are `left_over`.
+    """
+
+    def __init__(self, needles: Sequence[Needle]) -> None:
+        padded = b"".join(
+            needle.data[:_LONGEST_TABLE_WORD].ljust(_LONGEST_TABLE_WORD, b"\0")
+            for needle in needles
+        )
+        integers = np.frombuffer(padded, "<u8")
+        lengths = np.array([len(needle.data) for needle in needles])
+        self._heads = integers[0::2].copy()
+        self._tails = integers[1::2].copy()
+        self._tail_masks = _BYTE_MASKS.take(lengths - _INTEGER_BYTES, mode="clip")
+        self._keywords = np.array([needle.keyword for needle in needles], np.intp)
+
+        # With over a hundred slots for each needle, few needles have to share one.
+        self._slot_bits = min(len(needles).bit_length() + 7, 21)
+
+        def slots_filled(factor: np.uint64) -> int:
+            return len(set(self._slots(self._heads, lengths, factor).tolist()))
+
+        self._factor = max(_HASH_FACTORS, key=slots_filled)
+        slots = self._slots(self._heads, lengths, self._factor)
+        indexes = np.arange(len(needles))
+        self._needle_in_slot = np.zeros(2**self._slot_bits, np.min_scalar_type(len(needles)))
+        self._needle_in_slot[slots] = indexes
+
+        is_left_over = (self._needle_in_slot[slots] != indexes) | (lengths > _LONGEST_TABLE_WORD)
+        self._heads[is_left_over] = 0  # No word has this head, so these are never found here.
+        self.left_over = [needles[index] for index in np.flatnonzero(is_left_over).tolist()]
+
+    def find(self, text: NumberedText, words: Words) -> Matches:
+        integers = _integer_at_each_character(text)
+        lengths = words.lengths * text.itemsize
+        heads = integers.take(words.starts) & _BYTE_MASKS.take(lengths, mode="clip")
+        slots = self._slots(heads, lengths, self._factor)
+        needles = self._needle_in_slot.take(slots).astype(np.intp)
+
+        same_head = (self._heads.take(needles) == heads).nonzero()[0]
+        starts = words.starts.take(same_head)
+        needles = needles.take(same_head)
+
+        tail_starts = starts + _INTEGER_BYTES // text.itemsize
+        tails = integers.take(tail_starts) & self._tail_masks.take(needles)
+        same_tail = (self._tails.take(needles) == tails).nonzero()[0]
+        return Matches(self._keywords.take(needles.take(same_tail)), starts.take(same_tail))
+
+    def _slots(self, heads: NDArray[np.uint64], lengths: Ints, factor: np.uint64) -> Ints:
+        hashes = (heads + lengths.view(np.uint64)) * factor
+        top_bits = hashes >> np.uint64(64 - self._slot_bits)
+        return top_bits.view(np.int64)
+
+
+def _integer_at_each_character(text: NumberedText) -> NDArray[np.uint64]:
+    """The eight bytes that start at each character. They overlap, and run on past the end."""
+    padded = text.tobytes() + bytes(_LONGEST_TABLE_WORD)
+    count = len(text) + _INTEGER_BYTES // text.itemsize
+    overlapping: NDArray[np.uint64] = np.ndarray(count, "<u8", padded, strides=text.itemsize)
+    return overlapping.copy()  # A copy is aligned, and much quicker to take from.

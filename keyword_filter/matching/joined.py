@@ -1,0 +1,67 @@
+"""Many messages as one text, so that each step of a search is one call for them all."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from keyword_filter.arrays import Ints, run_edges
+from keyword_filter.errors import FilterError
+from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
+from keyword_filter.matching.bulk_normalizing import Normalizer
+from keyword_filter.matching.characters import code_points
+from keyword_filter.matching.normalized_text import MESSAGE_SEPARATOR, NormalizedText
+
+# This is large enough to hide the cost of each numpy call, and small enough that the arrays stay
+# in the processor's fast memory.
+_CHUNK_CHARACTERS = 2**17
+
+
+class JoinedMessages:
+    """Messages as they were given, joined into `text`. Message n is `text[starts[n]:ends[n]]`."""
+
+    def __init__(self, messages: Sequence[str]) -> None:
+        self.messages = messages
+        self.text = MESSAGE_SEPARATOR.join(messages)
+        if self.text.count(MESSAGE_SEPARATOR) >= len(messages):
+            # A message's own line feeds become other white space, so that they separate nothing.
+            one_line_each = [message.replace(MESSAGE_SEPARATOR, "\r") for message in messages]
+            self.text = MESSAGE_SEPARATOR.join(one_line_each)
+        self.codes = code_points(self.text)
+        self.lengths = _lengths(messages)
+        self.ends: Ints = (self.lengths + 1).cumsum() - 1
+        self._normalized: dict[Normalizer, NormalizedText] = {}
+
+    def __len__(self) -> int:
+        return len(self.messages)
+
+    @property
+    def starts(self) -> Ints:
+        return self.ends - self.lengths
+
+    def message_numbers(self, positions: Ints) -> Ints:
+        """The number of the message at each position of `text`."""
+        return self.ends.searchsorted(positions)
+
+    def normalized(self, normalizer: Normalizer) -> NormalizedText:
+        """The text normalized. Several matchers may search it, and the work is done once."""
+        if normalizer not in self._normalized:
+            self._normalized[normalizer] = normalizer.normalize_codes(self.codes)
+        return self._normalized[normalizer]
+
+
+def join_in_chunks(messages: Sequence[str]) -> Iterator[JoinedMessages]:
+    """The messages in order, in chunks of about the same size. There is always at least one."""
+    if sum(map(len, messages)) < 2 * _CHUNK_CHARACTERS:
+        yield JoinedMessages(messages)
+        return
+    lengths = _lengths(messages)
+    if lengths.max() > MAX_MESSAGE_CHARACTERS:
+        raise FilterError(MESSAGE_TOO_LONG)
+    chunk_numbers = (lengths + 1).cumsum() // _CHUNK_CHARACTERS
+    for start, end in pairwise(run_edges(chunk_numbers).tolist()):
+        yield JoinedMessages(messages[start:end])
+
+
+def _lengths(messages: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, messages), np.intp, len(messages))

@@ -1,0 +1,78 @@
+"""The lines of KeyWords.txt to a list of keywords."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import regex
+
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.limits import MAX_LIST_ENTRIES
+from keyword_filter.matching.characters import UNSPACED_CHARACTER, WORD_CHARACTER
+from keyword_filter.matching.keywords import (
+    Keyword,
+    Pattern,
+    is_blank,
+    parse_argument,
+    parse_pattern,
+)
+from keyword_filter.matching.normalizing import normalize
+from keyword_filter.settings import Settings
+
+# Two comments have a meaning: `prize ; suggested` and `; rejected: prize`.
+SUGGESTED_MARK = "suggested"
+REJECTED_MARK = "rejected:"
+
+_UP_TO_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
+
+
+class KeywordList(NamedTuple):
+    """What a list holds."""
+
+    listed: list[Keyword]  # They are in the order of the file, with any duplicates.
+    rejected: list[Keyword]  # They were suggested once, and then removed by a person.
+
+
+def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) -> KeywordList:
+    """Parse the lines of a list. `source` is its name, for errors."""
+    listed: list[Keyword] = []
+    rejected: list[Keyword] = []
+    for number, line in enumerate(lines, 1):
+        written, comment = split_comment(line, settings)
+        if not is_blank(written):
+            if len(listed) == MAX_LIST_ENTRIES:
+                raise error_at(source, number, f"a list may hold {MAX_LIST_ENTRIES:,} keywords")
+            try:
+                pattern = parse_pattern(written, settings)
+            except FilterError as error:
+                raise error_at(source, number, error) from None
+            is_suggested = comment.lower().startswith(SUGGESTED_MARK)
+            listed.append(Keyword(written, pattern, number, source, is_suggested))
+        elif comment.lower().startswith(REJECTED_MARK):
+            # If no keyword follows the mark, this is a comment like any other.
+            with suppress(FilterError):
+                keyword = parse_argument(comment[len(REJECTED_MARK) :], settings)
+                rejected.append(replace(keyword, line=number))
+    return KeywordList(listed, rejected)
+
+
+def split_comment(line: str, settings: Settings) -> tuple[str, str]:
+    """The entry on a line, trimmed, and the comment after its first `;` that is not escaped."""
+    if ";" not in line or settings.match == "substring":
+        return line.strip(), ""
+    comment = _UP_TO_COMMENT.sub("", line, count=1)
+    entry = line.removesuffix(comment)
+    return entry.strip(), comment.lstrip("; \t")
+
+
+def all_words(messages: Sequence[str], settings: Settings) -> list[Keyword]:
+    """The list for `--all-words`. In a script without spaces, each character is a word."""
+    # Most words come many times, and need to be normalized only once.
+    pieces = set(chain.from_iterable(map(str.split, messages)))
+    text = "\n".join(normalize(piece, settings.case_sensitive) for piece in pieces)
+    lone_character = r"\S" if settings.symbols else UNSPACED_CHARACTER
+    words = set(regex.findall(rf"(?V1){WORD_CHARACTER}+|{lone_character}", text))
+    return [Keyword(word, Pattern(word)) for word in sorted(words)]
