@@ -7,6 +7,7 @@ from pathlib import Path
 from keyword_filter import KeywordFilter
 from keyword_filter.output.score_tables import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
+from keyword_filter.scoring.tally import Tally
 
 DOCS = Path(__file__).parent
 
@@ -20,7 +21,7 @@ def draw() -> str:
     rows = [(record, score, []) for record, score in zip(records, scores, strict=True)]
     terminal = Terminal(file=io.StringIO(), width=120, record=True)
     show_scores(terminal, rows, spam_filter.scorer, name_sources=False)
-    show_summary(terminal, scores.tally(), spam_filter.scorer)
+    show_summary(terminal, Tally.of(scores), spam_filter.scorer)
     picture = terminal.export_svg(title="keyword-filter score", unique_id="table")
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.

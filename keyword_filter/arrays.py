@@ -39,8 +39,3 @@ def run_edges(values: NDArray[Any]) -> Ints:
     is_edge[0] = is_edge[-1] = True
     np.not_equal(values[1:], values[:-1], out=is_edge[1:-1])
     return is_edge.nonzero()[0]
-
-
-def sigmoid(log_odds: Floats) -> Floats:
-    """Log odds to probability. Below -700, exp would overflow."""
-    return np.asarray(1 / (1 + np.exp(-np.maximum(log_odds, -700.0))))

@@ -15,15 +15,10 @@ from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.messages.reading import Reader
 from keyword_filter.messages.text import LINE_END, Record, line_of_sample
 from keyword_filter.progress import Progress, no_progress
-from keyword_filter.scoring.explanation import (
-    Explanation,
-    MatrixRow,
-    explain,
-    matrix_rows,
-    sort_rows,
-)
-from keyword_filter.scoring.model import Score, Scorer, Scores
-from keyword_filter.settings import Label, ListName, MatrixOrder, Reading, Settings
+from keyword_filter.scoring.explanation import Explanation, explain
+from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
+from keyword_filter.scoring.scorer import Score, Scorer, Scores
+from keyword_filter.settings import Label, ListName, Reading, Settings
 from keyword_filter.workspace import store
 from keyword_filter.workspace.editing import EDIT_LOCK, Document, locked, read_samples
 from keyword_filter.workspace.finding import STARTER, PathLike, Workspace

@@ -190,8 +190,6 @@ def require_encoding(option: str, name: str | None) -> None:
         raise bad_option(option, name, "a name such as cp1252 or utf-16") from None
 
 
-Only = Literal["spam", "ham", "unsure", "disagree"]
-MatrixOrder = Literal["line", "keyword", "spam", "ham", "heuristic", "bayes"]
 OutputFormat = Literal["table", "csv", "jsonl"]
 
 

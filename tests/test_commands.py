@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from keyword_filter import __version__
 from keyword_filter.cli import streams
 from keyword_filter.output.terminal import percent
-from keyword_filter.scoring.model import Scorer
+from keyword_filter.scoring.scorer import Scorer
 
 HOSTILE = "=cmd() [/b] :smile: \x1b[31m \x1b]8;;x\x07 \x9b \u202e free"
 

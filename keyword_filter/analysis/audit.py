@@ -13,8 +13,9 @@ from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, distin
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.progress import Progress
-from keyword_filter.scoring.model import SPAM, Evidence, bayes_verdicts
-from keyword_filter.scoring.weights import shift_without
+from keyword_filter.scoring.model import Evidence
+from keyword_filter.scoring.verdicts import SPAM, bayes_verdicts
+from keyword_filter.scoring.weights import shift_on_removal
 from keyword_filter.settings import Settings
 from keyword_filter.workspace.store import Samples, Snapshot
 
@@ -137,7 +138,7 @@ def _harmful(
     The first test keeps out the many that merely nudge a borderline message by being absent.
     """
     judgement, is_spam, size = held_out.judgement, samples.is_spam, len(held_out.keywords)
-    errors = int(((judgement.bayes_verdict == SPAM) != is_spam).sum())
+    errors = int(((judgement.bayes_verdicts == SPAM) != is_spam).sum())
     removals = [_Removal(fold, is_spam[fold.test]) for fold in held_out.folds]
     saved_where_hit = sum((each.saved_where_hit() for each in removals), np.zeros(size))
     for index in np.flatnonzero(saved_where_hit[: len(keywords)] > 0).tolist():
@@ -154,12 +155,12 @@ class _Removal:
 
     def __init__(self, fold: Fold, is_spam: Mask) -> None:
         self._model, self._is_spam, model = fold.model, is_spam, fold.model
-        self._found = found = fold.found.of_keywords(model.matrix.seen)
+        self._found = found = fold.found.of_keywords(model.matrix.is_seen)
         self._evidence = model.evidence(found)
-        self._was_wrong = (model.judge(found).bayes_verdict == SPAM) != is_spam
+        self._was_wrong = (model.score(found).bayes_verdicts == SPAM) != is_spam
         self._times = found.hits if model.counts_repeats else np.ones_like(found.hits)
         self._all_times = np.bincount(found.messages, self._times, len(is_spam))
-        self._shifts = shift_without(model.likelihoods, model.settings) * model.matrix.seen
+        self._shifts = shift_on_removal(model.likelihoods, model.settings) * model.matrix.is_seen
 
     def saved_where_hit(self) -> Ints:
         saved = self._saved(self._found.messages, self._found.keywords, self._times)
@@ -173,10 +174,10 @@ class _Removal:
     def _saved(self, message: Ints, keyword: Ints | int, times: Ints) -> Ints:
         """1, 0 or -1 for each message, which holds its keyword so many times."""
         model, others = self._model, self._all_times[message] - times
-        present, absent, lengths, _ = Evidence._make(each[message] for each in self._evidence)
-        present = present - times * model.present[keyword] + others * self._shifts[keyword]
-        absent = absent - np.where(times, 0, model.absent[keyword])
-        log_odds = model.log_odds(Evidence(present, absent, lengths, others > 0))
+        present, absent, lengths = Evidence._make(each[message] for each in self._evidence)
+        present = present - times * model.present_weights[keyword] + others * self._shifts[keyword]
+        absent = absent - np.where(times, 0, model.absent_weights[keyword])
+        log_odds = model.log_odds(Evidence(present, absent, lengths))
         says_spam = bayes_verdicts(log_odds, others > 0, model.settings.unsure_range) == SPAM
         is_wrong = says_spam != self._is_spam[message]
         return np.asarray(self._was_wrong[message].astype(np.intp) - is_wrong)

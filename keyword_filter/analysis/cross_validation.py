@@ -26,7 +26,8 @@ from keyword_filter.matching.keyword_list import KeywordList
 from keyword_filter.matching.keywords import Keyword, Pattern, distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.progress import Progress, no_progress
-from keyword_filter.scoring.model import UNSURE, Judgement, Model
+from keyword_filter.scoring.model import MethodScores, Model
+from keyword_filter.scoring.verdicts import UNSURE
 from keyword_filter.settings import Settings, require
 from keyword_filter.workspace.store import Samples, Snapshot
 
@@ -68,7 +69,7 @@ class HeldOutScores(NamedTuple):
     keywords: list[Keyword]
     found: HitCounts
     folds: list[Fold]
-    judgement: Judgement
+    judgement: MethodScores
     tested: Mask
 
 
@@ -112,7 +113,7 @@ class CrossValidation:
         results = []
         for recipe, suggested in zip(recipes, chosen, strict=True):
             written = [places[keyword.pattern] for keyword in recipe.written]
-            folds, judgement = [], Judgement.blank(len(self._tested), 0.0, UNSURE)
+            folds, judgement = [], MethodScores.filled(len(self._tested), 0.0, UNSURE)
             for test, own in zip(self._tests, suggested, strict=True):
                 # A keyword that loses its hits is left out of the model.
                 is_listed = np.zeros(len(keywords), bool)
@@ -121,7 +122,7 @@ class CrossValidation:
                 trained, tested = map(listed.of_messages, map(np.flatnonzero, (~test, test)))
                 model = Model(trained, self.samples.is_spam[~test], self.settings)
                 folds.append(Fold(model, test, tested))
-                for column, values in zip(judgement, model.judge(tested), strict=True):
+                for column, values in zip(judgement, model.score(tested), strict=True):
                     column[test] = values
             results.append(HeldOutScores(keywords, found, folds, judgement, self._tested))
         return results

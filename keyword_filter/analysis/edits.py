@@ -15,8 +15,9 @@ from keyword_filter.matching.rule_syntax import Rule, parse_rule_argument, parse
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.messages.text import Record
 from keyword_filter.progress import Progress
-from keyword_filter.scoring.explanation import MatrixRow, matrix_rows
-from keyword_filter.scoring.model import VERDICTS, Model
+from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
+from keyword_filter.scoring.model import Model
+from keyword_filter.scoring.verdicts import VERDICT_NAMES
 from keyword_filter.settings import Label, ListName, Settings, require
 from keyword_filter.workspace.editing import Document
 from keyword_filter.workspace.store import Samples, Snapshot
@@ -196,7 +197,7 @@ def _try(
 
 
 def _compare(samples: Samples, before: HeldOutScores, after: HeldOutScores) -> Comparison:
-    old, new = (VERDICTS[each.judgement.bayes_verdict] for each in (before, after))
+    old, new = (VERDICT_NAMES[each.judgement.bayes_verdicts] for each in (before, after))
     changes = []
     for index in np.flatnonzero(old != new):
         source, line, message, label = samples.records[index]

@@ -13,20 +13,16 @@ from keyword_filter.analysis.cross_validation import (
     HeldOutScores,
     Recipe,
 )
-from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
+from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.keyword_list import all_words
 from keyword_filter.messages.text import Record
 from keyword_filter.progress import Progress
-from keyword_filter.scoring.model import (
-    SPAM,
-    UNSURE,
-    VERDICTS,
-    Judgement,
-    bayes_verdicts,
-    overruled,
-)
+from keyword_filter.scoring.model import MethodScores
+from keyword_filter.scoring.scorer import apply_rules
+from keyword_filter.scoring.verdicts import SPAM, UNSURE, VERDICT_NAMES, bayes_verdicts
+from keyword_filter.scoring.weights import sigmoid
 from keyword_filter.settings import require
 from keyword_filter.workspace.store import Samples, Snapshot
 
@@ -96,10 +92,13 @@ class Evaluation:
         tested = listed.tested
         self._records = list(compress(samples.records, tested))
         self._is_spam = is_spam = samples.is_spam[tested]
-        self._judged = judged = Judgement._make(column[tested] for column in listed.judgement)
+        self._judged = judged = MethodScores._make(column[tested] for column in listed.judgement)
         messages = [record.message for record in self._records]
         self._deciding = np.concatenate([rules.decide(batch) for batch in join_in_chunks(messages)])
-        self._rules, self._standing = rules, overruled(judged.bayes_verdict, self._deciding, rules)
+        self._rules, self._standing = (
+            rules,
+            apply_rules(judged.bayes_verdicts, self._deciding, rules),
+        )
 
         self.folds, self.chosen_afresh = folds, recipe.suggestions
         self.edges, self.threshold = now.settings.unsure_range, now.settings.unsure_range[1]
@@ -108,8 +107,8 @@ class Evaluation:
         self.heuristic, self.bayes = measure_both(listed, samples)
         self.all_words = measure_both(yardstick, samples)[1]
         self.with_rules = measure(is_spam, self._standing, None) if rules.rules else None
-        heuristic_wrong = (judged.heuristic_verdict == SPAM) != is_spam
-        bayes_wrong = (judged.bayes_verdict == SPAM) != is_spam
+        heuristic_wrong = (judged.heuristic_verdicts == SPAM) != is_spam
+        bayes_wrong = (judged.bayes_verdicts == SPAM) != is_spam
         self._any_wrong = heuristic_wrong | bayes_wrong | ((self._standing == SPAM) != is_spam)
         self._disagree = heuristic_wrong != bayes_wrong
         self.only_heuristic_right = int((self._disagree & bayes_wrong).sum())
@@ -169,7 +168,7 @@ class Evaluation:
         """What Bayes would give at another threshold, with any rules applied."""
         log_odds, has_hit = self._judged.log_odds, self._judged.has_hit
         verdicts = bayes_verdicts(log_odds, has_hit, (threshold, threshold))
-        return measure(self._is_spam, overruled(verdicts, self._deciding, self._rules), log_odds)
+        return measure(self._is_spam, apply_rules(verdicts, self._deciding, self._rules), log_odds)
 
     def threshold_for(self, false_alarms: float) -> float:
         """The lowest threshold that flags at most this share of the ham, in few digits."""
@@ -196,7 +195,7 @@ class Evaluation:
 
     def _messages(self, chosen: Mask) -> list[HeldOutMessage]:
         judged, rules = self._judged, self._rules.citations[self._deciding]
-        verdicts = VERDICTS[[judged.heuristic_verdict, judged.bayes_verdict, self._standing]]
+        verdicts = VERDICT_NAMES[[judged.heuristic_verdicts, judged.bayes_verdicts, self._standing]]
         fields = verdicts[0], sigmoid(judged.log_odds), verdicts[1], verdicts[2], rules
         columns = (each[chosen].tolist() for each in fields)
         rows = zip(compress(self._records, chosen), *columns, strict=True)
@@ -209,9 +208,9 @@ class Evaluation:
 def measure_both(scores: HeldOutScores, samples: Samples) -> tuple[Metrics, Metrics]:
     """The heuristic's metrics, and Bayes's."""
     is_spam = samples.is_spam[scores.tested]
-    judged = Judgement._make(column[scores.tested] for column in scores.judgement)
-    heuristic = measure(is_spam, judged.heuristic_verdict, judged.heuristic)
-    return heuristic, measure(is_spam, judged.bayes_verdict, judged.log_odds)
+    judged = MethodScores._make(column[scores.tested] for column in scores.judgement)
+    heuristic = measure(is_spam, judged.heuristic_verdicts, judged.heuristic)
+    return heuristic, measure(is_spam, judged.bayes_verdicts, judged.log_odds)
 
 
 def measure(is_spam: Mask, verdicts: Ints, scores: Floats | None) -> Metrics:

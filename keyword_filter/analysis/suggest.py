@@ -23,13 +23,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyword_filter.analysis.candidates import UNREADABLE, candidates
-from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
+from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.keywords import Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.progress import Progress
-from keyword_filter.scoring.weights import CountMatrix, bernoulli, prior_log_odds, towards_spam
+from keyword_filter.scoring.weights import bernoulli, prior_log_odds, sigmoid, towards_spam
 from keyword_filter.settings import Settings
 
 TEMPERATURE = 2.5
@@ -180,7 +180,7 @@ class _GrowingList:
         self._importance: Floats = np.concatenate([train, OPENING_IMPORTANCE * openings, empty])
         # As in scoring, absence tells nothing of an opening. The empty message keeps its sum small.
         self._absence_counts = np.concatenate([train, np.zeros_like(openings), [True]])
-        prior = prior_log_odds(CountMatrix(self._samples, self._samples, self._samples), settings)
+        prior = prior_log_odds(self._samples, settings)
         self._log_odds = np.full(len(is_spam), prior)
         relative_lengths = (lengths + 10) / np.median(lengths[self.train] + 10)
         self._temperature = TEMPERATURE * relative_lengths**LENGTH_EXPONENT
@@ -191,8 +191,7 @@ class _GrowingList:
     def weigh(self, presence: Presence) -> _Weighed:
         def weights(without: list[list[int]]) -> list[Floats]:
             counts = np.maximum(messages - without, 0)
-            matrix = CountMatrix(self._samples, counts, counts)
-            return list(map(towards_spam, bernoulli(matrix, self._alpha)))
+            return list(map(towards_spam, bernoulli(counts, self._samples, self._alpha)))
 
         messages = presence.sums(self.train.astype(np.int32))
         absent = weights([[0], [0]])[1] * messages.any(axis=0)

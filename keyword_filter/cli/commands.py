@@ -23,7 +23,8 @@ from keyword_filter.cli.streams import decoded_argument, notify, progress_bar
 from keyword_filter.cli.watch import watch
 from keyword_filter.errors import FilterError
 from keyword_filter.escaping import for_terminal
-from keyword_filter.settings import Label, ListName, MatrixOrder, require
+from keyword_filter.scoring.matrix_rows import MatrixOrder
+from keyword_filter.settings import Label, ListName, require
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.evaluation import Evaluation
@@ -241,7 +242,7 @@ def r_script(
     message: Annotated[Path | None, Argument(metavar="FILE", help="For message.txt.")] = None,
 ) -> None:
     """Print what the R script prints, faults and all."""
-    from keyword_filter.scoring.r_script import r_script
+    from keyword_filter.scoring.r_script import InputFile, run_r_script
     from keyword_filter.workspace.editing import Source
 
     workspace = options.finder(starter=True)()
@@ -249,7 +250,7 @@ def r_script(
     path = message or workspace.message_file()
     messages = Source(path, workspace.reading.encoding, option="--encoding")
     sources = [*(workspace.files[name] for name in names), messages]
-    number = r_script(*((source.name, source.lines()) for source in sources))
+    number = run_r_script(*(InputFile(source.name, source.lines()) for source in sources))
     notify("The R script calls this the percentage of being spam. It is no probability.")
     print(f"{number:.15g}")
 

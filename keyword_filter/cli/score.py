@@ -3,7 +3,6 @@
 import os
 import stat
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -34,14 +33,16 @@ from keyword_filter.cli.streams import (
 )
 from keyword_filter.cli.watch import following, watch
 from keyword_filter.errors import FilterError, require_choice
-from keyword_filter.settings import Only, require
+from keyword_filter.scoring.scorer import Selection
+from keyword_filter.scoring.tally import Tally
+from keyword_filter.settings import require
 
 if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter
     from keyword_filter.messages.text import PendingBatch
     from keyword_filter.output.score_tables import ScoredRow
     from keyword_filter.output.terminal import Terminal
-    from keyword_filter.scoring.model import Scorer, Verdicts
+    from keyword_filter.scoring.scorer import Scorer
 
 ScoreFormat = Literal["table", "csv", "jsonl", "mail"]
 _ONLY_HELP = "Show only spam, ham, unsure or disagree. May be repeated."
@@ -64,24 +65,24 @@ def score(
             raise FilterError("--format mail takes one mail, and no option for rows or fields")
         raise typer.Exit(_deliver(options, files[0] if files else "-", check))
     for each in only or []:
-        require_choice("--only", each, Only)
+        require_choice("--only", each, Selection)
     if keep and (texts or not files):
         raise FilterError("--keep copies from a table, JSON or mail; name one, with no --text")
     spam_filter = options.open_to_score(starter=format == "table" and not check)
     inputs = _Inputs(spam_filter, files or [], texts or [], list(dict.fromkeys(keep or [])))
     limit = TABLE_ROWS if format == "table" and limit is None else limit
-    run = _Run(spam_filter.scorer, format, cast(list[Only], only or []), inputs.keep, limit)
+    run = _Run(spam_filter.scorer, format, cast(list[Selection], only or []), inputs.keep, limit)
     if watching:
         if format != "table" or check or "-" in inputs.paths or inputs.is_stream:
             raise FilterError("--watch redraws a table of files; leave out -, --format and --check")
         watch(spam_filter, inputs.paths, inputs.all_rows, partial(_redraw, run, inputs), limit or 0)
 
     results = run.over(inputs, needs_all=check)
-    if format == "table" and (results.tally or not results.has_problems):
+    if format == "table" and (results.tally.messages or not results.has_problems):
         _draw(output.terminal.Terminal(limit or 0), results, inputs)
     if results.has_problems:
         raise typer.Exit(ExitCode.ERROR)
-    if check and any(verdicts.standing == "spam" for verdicts in results.tally):
+    if check and results.tally.final["spam"]:
         raise typer.Exit(ExitCode.SPAM_FOUND)
 
 
@@ -89,7 +90,7 @@ def score(
 class _Results:
     """Of one batch, or of all so far."""
 
-    tally: "Counter[Verdicts]" = field(default_factory=Counter)
+    tally: Tally = field(default_factory=Tally)
     selected: int = 0
     rows: "list[ScoredRow]" = field(default_factory=list)  # for a table
     has_problems: bool = False
@@ -122,7 +123,7 @@ class _Inputs:
         for _, (part, problems) in map(run.score_batch, self.batches()):
             if problems:
                 raise FilterError(*problems)
-            total.tally += part.tally
+            total.tally.add(part.tally)
             total.rows += part.rows
         return total
 
@@ -133,7 +134,7 @@ class _Run:
 
     scorer: "Scorer"
     format: ScoreFormat
-    only: Sequence[Only]
+    only: Sequence[Selection]
     keep: Sequence[str]
     room: int | None  # rows still to be shown
 
@@ -148,7 +149,7 @@ class _Run:
         with progress_bar(may_share and (is_table or not sys.stdout.isatty())) as progress:
             for part, problems in write_in_order(self.score_batch, batches, may_share):
                 complain(*problems)
-                total.tally += part.tally
+                total.tally.add(part.tally)
                 total.selected += part.selected
                 total.has_problems |= bool(problems)
                 total.rows += part.rows[: self.room]
@@ -156,14 +157,14 @@ class _Run:
                     self.room = max(self.room - part.selected, 0)
                 if self.room == 0 and not (is_table or needs_all):
                     break
-                progress(f"Scored {total.tally.total():,} messages", None)
+                progress(f"Scored {total.tally.messages:,} messages", None)
         return total
 
     def score_batch(self, pending: "PendingBatch") -> tuple[bytes, tuple[_Results, list[str]]]:
         batch, data = pending(), b""
         scores = self.scorer.score(batch.messages)
         shown = scores.where(*self.only)
-        results = _Results(scores.tally(), int(shown.sum()))
+        results = _Results(Tally.of(scores), int(shown.sum()))
         if self.room is not None:
             shown &= shown.cumsum() <= self.room
         if not shown.all():

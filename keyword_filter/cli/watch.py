@@ -11,7 +11,7 @@ from keyword_filter.errors import FilterError
 if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter
     from keyword_filter.output.terminal import Terminal
-    from keyword_filter.scoring.model import Scorer
+    from keyword_filter.scoring.scorer import Scorer
 
 Item = TypeVar("Item")
 

@@ -126,7 +126,7 @@ def show_edit(terminal: Terminal, edit: Edit) -> None:
         if row := change.row:
             evidence = [f"{row.spam_messages:,}", f"{row.ham_messages:,}"]
             evidence += [signed(row.heuristic_weight, 3), signed(row.bayes_weight)]
-            evidence += [] if row.seen else ["in no sample"]
+            evidence += [] if row.is_seen else ["in no sample"]
         table.add_row(excerpt(change.keyword, 60), _outcome(change, edit), *evidence)
     terminal.print(table)
     if held_out := edit.held_out:

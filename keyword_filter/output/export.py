@@ -12,8 +12,10 @@ import orjson
 from keyword_filter.arrays import Floats, Ints, Lines
 from keyword_filter.escaping import UNSAFE_CHARACTER, for_spreadsheet
 from keyword_filter.messages.text import Batch
-from keyword_filter.scoring.explanation import Explanation, MatrixRow
-from keyword_filter.scoring.model import VERDICTS, Scores
+from keyword_filter.scoring.explanation import Explanation
+from keyword_filter.scoring.matrix_rows import MatrixRow
+from keyword_filter.scoring.scorer import Scores
+from keyword_filter.scoring.verdicts import VERDICT_NAMES
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.edits import Edit
@@ -24,7 +26,7 @@ _CSV_FIELDS = f"{_SCORE_FIELDS} verdict rule".split()
 _JSON_FIELDS = f"{_SCORE_FIELDS} log_odds keywords verdict rule".split()
 
 _STARTS_FORMULA = np.array([chr(byte) in "=+-@\t \n'" for byte in range(256)])
-_VERDICT_CELLS = np.array([f",{verdict or ''},".encode() for verdict in VERDICTS], object)
+_VERDICT_CELLS = np.array([f",{verdict or ''},".encode() for verdict in VERDICT_NAMES], object)
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
@@ -93,21 +95,21 @@ def csv_header(fields: Sequence[str]) -> bytes:
 def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
     if not (rows := len(scores)):
         return b""
-    lines, judged = batch.lines, scores.judgement
+    lines, judged = batch.lines, scores.methods
     numbers = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
     # Most rows end with the verdict. Each further column costs time.
-    tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.standing).tolist()]
+    tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.final_verdicts).tolist()]
     if scores.scorer.rules.rules or any(batch.kept):
-        verdicts = (b'"' + _VERDICT_CELLS).take(scores.standing).tolist()
+        verdicts = (b'"' + _VERDICT_CELLS).take(scores.final_verdicts).tolist()
         kept = ([b"," + _kept_cell(n) for n in cells] for cells in zip(*batch.kept, strict=True))
         tails = [verdicts, _repeated_cells(scores.rule.tolist()), *kept, [b"\n"] * rows]
     columns = [
         _repeated_cells(batch.sources),
         (b",%b," % _numbers(numbers).replace(b",", b", ,")).split(),
         _numbers(scores.heuristic).split(b","),
-        _VERDICT_CELLS.take(judged.heuristic_verdict).tolist(),
+        _VERDICT_CELLS.take(judged.heuristic_verdicts).tolist(),
         _numbers(scores.probability).split(b","),
-        (_VERDICT_CELLS + b'"').take(judged.bayes_verdict).tolist(),
+        (_VERDICT_CELLS + b'"').take(judged.bayes_verdicts).tolist(),
         _inside_quotes(batch.messages),
         *tails,
     ]

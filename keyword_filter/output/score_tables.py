@@ -1,7 +1,6 @@
 """Tables of scores, and of the weights behind them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import MIN_EMIN, Context, Decimal
 
@@ -23,8 +22,11 @@ from keyword_filter.output.terminal import (
     signed,
     verdict,
 )
-from keyword_filter.scoring.explanation import BayesRule, Explanation, MatrixRow
-from keyword_filter.scoring.model import Model, Score, Scorer, Verdicts
+from keyword_filter.scoring.explanation import BayesRule, Explanation
+from keyword_filter.scoring.matrix_rows import MatrixRow
+from keyword_filter.scoring.model import Model
+from keyword_filter.scoring.scorer import Score, Scorer
+from keyword_filter.scoring.tally import Tally
 
 _WIDE = 110
 _KEYWORDS_WIDTH = 30
@@ -45,7 +47,9 @@ def show_scores(
     if model:
         headers += [*(["Keywords~"] if is_wide else []), ">Heuristic", "", "", ">Bayes", ""]
         taken += 34 + (_KEYWORDS_WIDTH if is_wide else 0)
-        weights = {each.written: model.present[n] for n, each in enumerate(scorer.matcher.keywords)}
+        weights = {
+            each.written: model.present_weights[n] for n, each in enumerate(scorer.matcher.keywords)
+        }
     table = new_table(*headers, *(["Verdict"] if has_rules else []))
     room, source = terminal.room(taken + (9 if has_rules else 0)), None
     for (name, line, message, _), score, notes in rows:
@@ -67,15 +71,14 @@ def show_scores(
         terminal.print(table, "")
 
 
-def show_summary(terminal: Terminal, tally: Counter[Verdicts], scorer: Scorer) -> None:
-    def count(**wanted: object) -> int:
-        return sum(n for key, n in tally.items() if wanted.items() <= key._asdict().items())
-
+def show_summary(terminal: Terminal, tally: Tally, scorer: Scorer) -> None:
     def show_line(name: str, field: str, note: str) -> None:
-        parts = Text(", ").join(Text(f"{count(**{field: n}):,} ") + verdict(n) for n in COLOURS)
+        parts = Text(", ").join(
+            Text(f"{getattr(tally, field)[n]:,} ") + verdict(n) for n in COLOURS
+        )
         terminal.print(Text(f"{name:<10}", "bold"), parts, Text(f" ({note})", "dim"))
 
-    if not (total := tally.total()):
+    if not (total := tally.messages):
         terminal.say("No messages to score.")
         return
     if model := scorer.model:
@@ -84,14 +87,14 @@ def show_summary(terminal: Terminal, tally: Counter[Verdicts], scorer: Scorer) -
         show_line("Heuristic", "heuristic", f"spam above {model.cut:+z.3f}")
         show_line("Bayes", "bayes", f"{model.settings.bayes_variant}; {edges}")
     if scorer.rules.rules:
-        blocked, allowed = (count(standing=each, by_rule=True) for each in ("spam", "ham"))
-        show_line("Verdict", "standing", f"rules block {blocked:,} and allow {allowed:,}")
+        blocked, allowed = (tally.decided_by_rule[each] for each in ("spam", "ham"))
+        show_line("Verdict", "final", f"rules block {blocked:,} and allow {allowed:,}")
     if model:
-        agree = sum(n for key, n in tally.items() if key.heuristic == key.bayes)
+        agree = tally.agreements
         rest = f"; ≠ marks the other {total - agree:,}" if agree < total else ""
         terminal.say(f"The methods agree on {agree:,} of {counted(total, 'message')}{rest}.")
         legend = "A + keyword points to spam, a - to ham."
-        if count(has_hit=False, bayes="unsure") or count(has_hit=False, heuristic="unsure"):
+        if tally.unsure_without_hit:
             legend += " With neither, spam becomes unsure."
         terminal.say(legend, "dim")
 
@@ -108,7 +111,7 @@ def show_matrix(terminal: Terminal, rows: list[MatrixRow], model: Model, likelih
         table.add_row(str(row.line or ""), excerpt(row.keyword, 60), *cells, *weights)
     terminal.print(table)
     terminal.say_left_out(len(rows), "keyword")
-    ham, spam = model.matrix.samples[:, 0]
+    ham, spam = model.matrix.class_sizes[:, 0]
     sizes = f"{counted(len(rows), 'keyword')} in {spam:,} spam and {ham:,} ham samples"
     terminal.say(f"{sizes}. A positive weight points to spam.")
 
@@ -133,7 +136,7 @@ def show_explanation(
     if scorer.rules.rules:
         conclude("Verdict", score.verdict, score.rule or "no rule hits")
     if result.bayes_rule:
-        if not any(share.row.seen for share in result.shares):
+        if not any(share.row.is_seen for share in result.shares):
             terminal.say("No keyword of the model was hit, so neither method says spam.")
         if (credit := result.absence_credit) < 1:
             terminal.say(f"The message is short, so absent keywords count for only {credit:.0%}.")
@@ -185,12 +188,12 @@ def _show_bayes_rule(terminal: Terminal, rule: BayesRule, result: str) -> None:
 
 
 def _likelihoods(row: MatrixRow) -> list[str]:
-    return [f"{row.spam_likelihood:.3g}", f"{row.ham_likelihood:.3g}"] if row.seen else ["", ""]
+    return [f"{row.spam_likelihood:.3g}", f"{row.ham_likelihood:.3g}"] if row.is_seen else ["", ""]
 
 
 def _highlights(message: str, scorer: Scorer) -> Iterator[Highlight]:
     for start, end, keyword in scorer.matcher.spans(message):
-        yield start, end, leaning(scorer.model.present[keyword] if scorer.model else 0)
+        yield start, end, leaning(scorer.model.present_weights[keyword] if scorer.model else 0)
     for start, end, rule in scorer.rules.spans(message):
         yield start, end, f"reverse {COLOURS[scorer.rules.rules[rule].label]}"
 

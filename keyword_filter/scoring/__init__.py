@@ -1,1 +1,1 @@
-"""Hits to count matrix, to weights, to scores and verdicts."""
+"""From hits to the count matrix, to weights, and to scores and verdicts. Start with `matrix.py`."""

@@ -1,43 +1,18 @@
-"""The model laid open: each keyword's counts and weights, and its share of a score."""
+"""One message's scores, taken apart into the share of each keyword."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.arrays import Floats, sigmoid
-from keyword_filter.errors import require_choice
 from keyword_filter.matching.hits import Span
-from keyword_filter.matching.keywords import Keyword
-from keyword_filter.scoring.model import Model, Score, Scorer
-from keyword_filter.settings import MatrixOrder
-
-
-class MatrixRow(NamedTuple):
-    """`hits` are occurrences; `messages` contain the keyword, and a `rate` is their share.
-
-    A `likelihood` is the smoothed P(keyword | class). A keyword in no sample has none.
-    """
-
-    line: int | None
-    keyword: str
-    spam_hits: int
-    ham_hits: int
-    spam_messages: int
-    ham_messages: int
-    spam_rate: float
-    ham_rate: float
-    heuristic_weight: float
-    bayes_weight: float
-    spam_likelihood: float | None
-    ham_likelihood: float | None
-
-    @property
-    def seen(self) -> bool:
-        return bool(self.spam_hits or self.ham_hits)
+from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
+from keyword_filter.scoring.scorer import Score, Scorer
+from keyword_filter.scoring.weights import sigmoid
 
 
 class Share(NamedTuple):
+    """What the hits of one keyword add to each of the two scores."""
+
     row: MatrixRow
     hits: int
     heuristic: float
@@ -53,73 +28,56 @@ class BayesRule(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """`prior`, `absent` and the shares add up to the log odds; the shares alone, the heuristic."""
+    """The shares add up to the heuristic score. With `prior` and `absent`, they give the log odds.
+
+    Where there are rules and no model, only `message` and `score` say anything.
+    """
 
     message: str
     score: Score
     spans: list[Span]
-    shares: list[Share]
+    shares: list[Share]  # The strongest comes first.
     prior: float = 0.0
     absent: float = 0.0
     absent_keywords: int = 0
-    cut: float = 0.0
-    absence_credit: float = 1.0
+    absence_credit: float = 1.0  # The share of the absent keywords' weight that is in `absent`.
     bayes_rule: BayesRule | None = None
 
 
-def matrix_rows(
-    keywords: Sequence[Keyword], model: Model, chosen: Sequence[int]
-) -> list[MatrixRow]:
-    samples, hits, messages = model.matrix
-    likelihoods = np.where(model.matrix.seen, np.exp(model.likelihoods.present), None)  # type: ignore[call-overload]
-    columns = [*hits[::-1], *messages[::-1], *(messages / samples)[::-1]]
-    columns += [model.heuristic, model.present + 0.0, *likelihoods[::-1]]
-    values = zip(chosen, *(column.take(chosen).tolist() for column in columns), strict=True)
-    return [
-        MatrixRow(keywords[index].line or None, keywords[index].written, *numbers)
-        for index, *numbers in values
-    ]
-
-
-def sort_rows(rows: list[MatrixRow], order: MatrixOrder) -> list[MatrixRow]:
-    require_choice("--sort", order, MatrixOrder)
-    keys = {
-        "line": lambda row: row.line or 0,
-        "keyword": lambda row: row.keyword.casefold(),
-        "spam": lambda row: -row.spam_hits,
-        "ham": lambda row: -row.ham_hits,
-        "heuristic": lambda row: -row.heuristic_weight,
-        "bayes": lambda row: -row.bayes_weight,
-    }
-    return sorted(rows, key=keys[order])
-
-
 def explain(message: str, scorer: Scorer) -> Explanation:
-    scores, model = scorer.score([message]), scorer.model
+    scores = scorer.score([message])
+    model = scorer.model
     if not model:
-        return Explanation(message, scores[0], [], [])
-    present, hits = scores.found.keywords, scores.found.hits
-    times = hits if model.counts_repeats else np.ones_like(hits)
+        return Explanation(message, scores[0], spans=[], shares=[])
+
+    present = scores.counts.keywords
+    hits = scores.counts.hits
+    times_weighed = hits if model.counts_repeats else np.ones_like(hits)
     rows = matrix_rows(scorer.matcher.keywords, model, present.tolist())
     shares = [
-        Share(row, count, row.heuristic_weight * count, row.bayes_weight * weighed)
-        for row, count, weighed in zip(rows, hits.tolist(), times.tolist(), strict=True)
+        Share(row, count, heuristic=row.heuristic_weight * count, log_odds=row.bayes_weight * times)
+        for row, count, times in zip(rows, hits.tolist(), times_weighed.tolist(), strict=True)
     ]
-    is_absent = model.matrix.seen & (not model.counts_repeats)
+
+    # The variant that counts repeats takes no notice of what is absent.
+    is_absent = model.matrix.is_seen & (not model.counts_repeats)
     is_absent[present] = False
-    evidence = model.evidence(scores.found)
+    evidence = model.evidence(scores.counts)
     credit = model.absence_credit(evidence).item()
-    by_class: Floats = model.likelihoods.present[:, present] @ times
-    given_ham, given_spam = by_class + credit * model.likelihoods.absent[:, is_absent].sum(axis=1)
+
+    present_by_class = model.likelihoods.present[:, present] @ times_weighed
+    absent_by_class = model.likelihoods.absent[:, is_absent].sum(axis=1)
+    given_ham, given_spam = (present_by_class + credit * absent_by_class).tolist()
+    prior_probability = sigmoid(np.array(model.prior)).item()
+
     return Explanation(
         message,
         scores[0],
-        scorer.matcher.spans(message),
+        spans=scorer.matcher.spans(message),
         shares=sorted(shares, key=lambda share: -abs(share.log_odds)),
         prior=model.prior,
         absent=credit * evidence.absent.item(),
         absent_keywords=int(is_absent.sum()),
-        cut=model.cut,
         absence_credit=credit,
-        bayes_rule=BayesRule(*map(float, (sigmoid(np.array(model.prior)), given_spam, given_ham))),
+        bayes_rule=BayesRule(prior_probability, given_spam, given_ham),
     )

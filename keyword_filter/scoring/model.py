@@ -1,243 +1,129 @@
-"""From hits to scores and verdicts: by both methods, and then by the rules."""
+"""The model: it is counted from the samples, and scores messages by both methods."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice, product, starmap
-from typing import Any, NamedTuple, overload
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from keyword_filter.arrays import Floats, Ints, Mask, sigmoid
-from keyword_filter.errors import require_choice
+from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.matching.hits import HitCounts
-from keyword_filter.matching.joined import join_in_chunks
-from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rules import NO_RULE, RuleSet
 from keyword_filter.scoring import weights
-from keyword_filter.scoring.weights import CountMatrix
-from keyword_filter.settings import Only, Settings
+from keyword_filter.scoring.matrix import build_matrix
+from keyword_filter.scoring.verdicts import UNSURE, bayes_verdicts, heuristic_verdicts
+from keyword_filter.settings import Settings
 
-# A verdict is an index into this. A method gives none where there are only rules.
-VERDICTS = np.array(["ham", "unsure", "spam", None], object)
-HAM, UNSURE, SPAM, NO_VERDICT = range(4)
-# Scores this close are equal but for rounding error.
-TIE = 1e-9
-_WORST_VERDICT = np.array([UNSURE, SPAM])  # without a hit, and with one
-_IN_FULL = np.ones(1)
+
+class MethodScores(NamedTuple):
+    """What the two methods make of some messages. Each array has an entry for each message."""
+
+    heuristic: Floats
+    heuristic_verdicts: Ints
+    log_odds: Floats
+    bayes_verdicts: Ints
+    has_hit: Mask  # Whether it contains a keyword that has a weight.
+
+    @classmethod
+    def filled(cls, message_count: int, score: float, verdict: int) -> "MethodScores":
+        """The same score and verdict for every message, by both methods."""
+        return cls(
+            heuristic=np.full(message_count, score),
+            heuristic_verdicts=np.full(message_count, verdict),
+            log_odds=np.full(message_count, score),
+            bayes_verdicts=np.full(message_count, verdict),
+            has_hit=np.full(message_count, False),
+        )
+
+    def of_messages(self, chosen: Ints | Mask) -> "MethodScores":
+        return MethodScores(
+            heuristic=self.heuristic[chosen],
+            heuristic_verdicts=self.heuristic_verdicts[chosen],
+            log_odds=self.log_odds[chosen],
+            bayes_verdicts=self.bayes_verdicts[chosen],
+            has_hit=self.has_hit[chosen],
+        )
 
 
 class Evidence(NamedTuple):
-    """For each message, the log odds of the keywords that are present and of those absent."""
+    """What naive Bayes knows of each message, before it is put together."""
 
-    present: Floats
-    absent: Floats
-    lengths: Ints
-    has_hit: Mask
-
-
-class Judgement(NamedTuple):
-    """Both methods' scores and verdicts, one for each message."""
-
-    heuristic: Floats
-    heuristic_verdict: Ints
-    log_odds: Floats
-    bayes_verdict: Ints
-    has_hit: Mask
-
-    @classmethod
-    def blank(cls, size: int, score: float, verdict: int) -> "Judgement":
-        return cls._make(np.full(size, each) for each in (score, verdict, score, verdict, False))
+    present: Floats  # The sum of the weights of the keywords that it contains.
+    absent: Floats  # The sum of the weights of those that it lacks.
+    message_lengths: Ints
 
 
 class Model:
-    """The weights of both methods, counted from the hits in the samples."""
+    """The weights of both methods, counted from the hits in the samples and their labels."""
 
-    def __init__(self, found: HitCounts, is_spam: Mask, settings: Settings) -> None:
-        self.settings, self.matrix = settings, CountMatrix.of(found, is_spam)
-        self.heuristic = weights.heuristic_weights(self.matrix)
-        self.likelihoods = weights.log_likelihoods(self.matrix, settings)
-        self.present, self.absent = map(weights.towards_spam, self.likelihoods)
-        self.prior = weights.prior_log_odds(self.matrix, settings)
-        self._all_absent, self._seen = self.absent.sum(), self.matrix.seen.astype(float)
-        self._median_length = max(np.sort(found.message_lengths)[len(is_spam) // 2], 1)
+    def __init__(self, sample_counts: HitCounts, is_spam: Mask, settings: Settings) -> None:
+        self.settings = settings
+        self.matrix = build_matrix(sample_counts, is_spam)
+        self._is_seen = self.matrix.is_seen.astype(float)
+
+        self.heuristic_weights = weights.heuristic_weights(self.matrix)
         if settings.cut is None:
-            hit = _sum(found, self._seen) > 0
-            self.cut = weights.best_cut(_sum(found, self.heuristic, True)[hit], is_spam[hit])
+            self.cut = self._learn_cut(sample_counts, is_spam)
         else:
             self.cut = settings.cut
 
+        self.prior = weights.prior_log_odds(self.matrix.class_sizes, settings)
+        self.likelihoods = weights.log_likelihoods(self.matrix, settings)
+        self.present_weights = weights.towards_spam(self.likelihoods.present)
+        self.absent_weights = weights.towards_spam(self.likelihoods.absent)
+        self._weight_if_all_absent = self.absent_weights.sum()
+        self._median_length = max(np.sort(sample_counts.message_lengths)[len(is_spam) // 2], 1)
+
     @property
     def counts_repeats(self) -> bool:
+        """Whether naive Bayes weighs every hit of a keyword, and not just that it is present."""
         return self.settings.bayes_variant == "multinomial"
 
-    def evidence(self, found: HitCounts) -> Evidence:
-        present = _sum(found, self.present, self.counts_repeats)
-        absent = self._all_absent - _sum(found, self.absent)
-        return Evidence(present, absent, found.message_lengths, _sum(found, self._seen) > 0)
+    def score(self, counts: HitCounts) -> MethodScores:
+        """Score messages by both methods, from the hits in them."""
+        has_hit = self._has_hit(counts)
+        heuristic = self._heuristic(counts)
+        log_odds = self.log_odds(self.evidence(counts))
+        by_heuristic = heuristic_verdicts(heuristic, has_hit, self.cut)
+        by_bayes = bayes_verdicts(log_odds, has_hit, self.settings.unsure_range)
 
-    def absence_credit(self, evidence: Evidence) -> Floats:
-        if self.settings.bayes_variant != "cautious" or not np.count_nonzero(evidence.absent > 0):
-            return _IN_FULL
-        relative_length = evidence.lengths / self._median_length
-        return weights.absence_credit(evidence.present, evidence.absent, relative_length)
+        # A message with no text gives neither method anything to go by.
+        is_empty = counts.message_lengths == 0
+        by_heuristic[is_empty] = UNSURE
+        by_bayes[is_empty] = UNSURE
+        return MethodScores(heuristic, by_heuristic, log_odds, by_bayes, has_hit)
+
+    def evidence(self, counts: HitCounts) -> Evidence:
+        present = _sum_by_message(counts, self.present_weights, every_hit=self.counts_repeats)
+        # A message lacks most keywords, so it is quicker to take away those that it has.
+        absent = self._weight_if_all_absent - _sum_by_message(counts, self.absent_weights)
+        return Evidence(present, absent, counts.message_lengths)
 
     def log_odds(self, evidence: Evidence) -> Floats:
-        """Bayes' rule. Scoring, explaining and auditing all come through here."""
+        """Bayes' rule, in logarithms: the posterior is the prior plus the evidence."""
         return self.prior + evidence.present + self.absence_credit(evidence) * evidence.absent
 
-    def judge(self, found: HitCounts) -> Judgement:
-        evidence, heuristic = self.evidence(found), _sum(found, self.heuristic, True)
-        log_odds, has_hit = self.log_odds(evidence), evidence.has_hit
-        by_heuristic = _verdicts(heuristic, self.cut + TIE, self.cut + TIE, has_hit)
-        by_bayes = bayes_verdicts(log_odds, has_hit, self.settings.unsure_range)
-        if np.count_nonzero(is_empty := found.message_lengths == 0):
-            by_heuristic[is_empty] = by_bayes[is_empty] = UNSURE
-        return Judgement(heuristic, by_heuristic, log_odds, by_bayes, has_hit)
+    def absence_credit(self, evidence: Evidence) -> Floats:
+        """For each message, the share of its absent keywords' weight that counts."""
+        if self.settings.bayes_variant != "cautious":
+            return np.ones(len(evidence.absent))
+        relative_lengths = evidence.message_lengths / self._median_length
+        return weights.absence_credit(evidence.present, evidence.absent, relative_lengths)
+
+    def _heuristic(self, counts: HitCounts) -> Floats:
+        """The R script's sum: each keyword's hits times its weight."""
+        return _sum_by_message(counts, self.heuristic_weights, every_hit=True)
+
+    def _has_hit(self, counts: HitCounts) -> Mask:
+        return _sum_by_message(counts, self._is_seen) > 0
+
+    def _learn_cut(self, sample_counts: HitCounts, is_spam: Mask) -> float:
+        # A sample with no hit is never called spam, wherever the cut is.
+        has_hit = self._has_hit(sample_counts)
+        return weights.best_cut(self._heuristic(sample_counts)[has_hit], is_spam[has_hit])
 
 
-def bayes_verdicts(log_odds: Floats, has_hit: Mask, edges: tuple[float, float]) -> Ints:
-    low, high = map(weights.logit, edges)
-    return _verdicts(log_odds, low - TIE, high + TIE, has_hit)
-
-
-def overruled(verdicts: Ints, deciding: Ints, rules: RuleSet) -> Ints:
-    """The verdicts that stand: the deciding rule's, where a message has one."""
-    if not rules.rules:
-        return verdicts
-    by_rule = np.where(rules.blocks, SPAM, HAM)[deciding]
-    otherwise = np.where(verdicts == NO_VERDICT, UNSURE, verdicts)
-    return np.where(deciding == NO_RULE, otherwise, by_rule)
-
-
-def _verdicts(scores: Floats, low: float, high: float, has_hit: Mask) -> Ints:
-    # With no hit nothing speaks against a message, so it is unsure at worst.
-    verdicts: Ints = np.array([low, high]).searchsorted(scores)
-    np.minimum(verdicts, _WORST_VERDICT.take(has_hit), out=verdicts)
-    return verdicts
-
-
-def _sum(found: HitCounts, keyword_weights: Floats, every_hit: bool = False) -> Floats:
-    terms = keyword_weights.take(found.keywords)
+def _sum_by_message(counts: HitCounts, keyword_weights: Floats, every_hit: bool = False) -> Floats:
+    """For each message, the sum of its keywords' weights: once each, or once for every hit."""
+    terms = keyword_weights.take(counts.keywords)
     if every_hit:
-        terms *= found.hits
-    return np.bincount(found.messages, terms, len(found.message_lengths)).astype(float, copy=False)
-
-
-class Scorer(NamedTuple):
-    """All that scoring needs, without the samples: light enough to send to another process."""
-
-    matcher: Matcher
-    model: Model | None
-    rules: RuleSet
-
-    def score(self, messages: Sequence[str]) -> "Scores":
-        parts, deciding = [], []
-        for batch in join_in_chunks(messages):
-            parts.append(self.matcher.count_joined(batch))
-            deciding.append(self.rules.decide(batch))
-        found = HitCounts.concatenate(parts)
-        if self.model:
-            judged = self.model.judge(found)
-        else:
-            judged = Judgement.blank(len(messages), np.nan, NO_VERDICT)
-        return Scores(self, found, judged, np.concatenate(deciding))
-
-
-class Score(NamedTuple):
-    """Where there are rules and no model, the first five fields are None."""
-
-    heuristic: float
-    heuristic_verdict: str
-    probability: float
-    bayes_verdict: str
-    log_odds: float
-    keywords: dict[str, int]
-    verdict: str
-    rule: str
-
-
-class Verdicts(NamedTuple):
-    """All that a summary tells apart about a message."""
-
-    heuristic: str | None
-    bayes: str | None
-    standing: str
-    by_rule: bool
-    has_hit: bool
-
-
-_ALL_VERDICTS = list(starmap(Verdicts, product(*[VERDICTS] * 3, *[(False, True)] * 2)))
-
-
-class Scores(Sequence[Score]):
-    """A sequence of `Score`, which also has each of its fields as an array."""
-
-    def __init__(self, scorer: Scorer, found: HitCounts, judged: Judgement, deciding: Ints):
-        self.scorer, self.found, self.judgement, self.deciding = scorer, found, judged, deciding
-        self.standing = overruled(judged.bayes_verdict, deciding, scorer.rules)
-        self.heuristic, self.log_odds = judged.heuristic, judged.log_odds
-        self.probability = sigmoid(judged.log_odds)
-
-    @property
-    def heuristic_verdict(self) -> NDArray[np.object_]:
-        return VERDICTS.take(self.judgement.heuristic_verdict)
-
-    @property
-    def bayes_verdict(self) -> NDArray[np.object_]:
-        return VERDICTS.take(self.judgement.bayes_verdict)
-
-    @property
-    def verdict(self) -> NDArray[np.object_]:
-        return VERDICTS.take(self.standing)
-
-    @property
-    def rule(self) -> NDArray[np.object_]:
-        return self.scorer.rules.citations.take(self.deciding)
-
-    @property
-    def keywords(self) -> NDArray[np.object_]:
-        listed, found = self.scorer.matcher.keywords, self.found
-        written = [listed[index].written for index in found.keywords.tolist()]
-        pairs = zip(written, found.hits.tolist(), strict=True)
-        sizes = np.bincount(found.messages, minlength=len(self)).tolist()
-        return np.fromiter([dict(islice(pairs, size)) for size in sizes], object)
-
-    def where(self, *kinds: Only) -> Mask:
-        """The messages of any of these kinds; with none, all."""
-        chosen = np.full(len(self), not kinds)
-        for kind in kinds:
-            require_choice("--only", kind, Only)
-            if kind == "disagree":
-                chosen |= self.judgement.heuristic_verdict != self.judgement.bayes_verdict
-            else:
-                chosen |= self.standing == VERDICTS.tolist().index(kind)
-        return chosen
-
-    def tally(self) -> Counter[Verdicts]:
-        judged = self.judgement
-        kinds = (judged.heuristic_verdict * 4 + judged.bayes_verdict) * 4 + self.standing
-        counts = np.bincount((kinds * 2 + (self.deciding != NO_RULE)) * 2 + judged.has_hit)
-        return Counter({_ALL_VERDICTS[kind]: int(counts[kind]) for kind in counts.nonzero()[0]})
-
-    def __len__(self) -> int:
-        return len(self.deciding)
-
-    def __iter__(self) -> Iterator[Score]:
-        columns = [getattr(self, field).tolist() for field in Score._fields]
-        if not self.scorer.model:
-            columns[:5] = [[None] * len(self)] * 5
-        return map(Score, *columns)
-
-    @overload
-    def __getitem__(self, index: int) -> Score: ...
-    @overload
-    def __getitem__(self, index: slice | Ints | Mask) -> "Scores": ...
-    def __getitem__(self, index: Any) -> "Score | Scores":
-        if isinstance(index, int | np.integer):
-            return next(iter(self._take(np.array([range(len(self))[index]]))))
-        return self._take(np.arange(len(self))[index])
-
-    def _take(self, chosen: Ints) -> "Scores":
-        judgement = Judgement._make(column[chosen] for column in self.judgement)
-        return Scores(self.scorer, self.found.of_messages(chosen), judgement, self.deciding[chosen])
+        terms *= counts.hits
+    sums = np.bincount(counts.messages, weights=terms, minlength=counts.message_count)
+    return sums.astype(float, copy=False)  # With no terms at all, `bincount` gives integers.

@@ -1,7 +1,4 @@
-"""From counts to weights: all the mathematics of both methods.
-
-An array with a row for each class has ham first and spam second.
-"""
+"""From counts to weights: the mathematics of both methods. A positive weight points to spam."""
 
 import math
 from typing import NamedTuple
@@ -9,116 +6,128 @@ from typing import NamedTuple
 import numpy as np
 
 from keyword_filter.arrays import Floats, Ints, Mask, run_edges
-from keyword_filter.matching.hits import HitCounts
+from keyword_filter.scoring.matrix import HAM_ROW, SPAM_ROW, CountMatrix
 from keyword_filter.settings import Settings
 
 # With no smoothing at all, a keyword seen in one class only would weigh infinitely much.
 _LEAST_ALPHA = 1e-10
 
 
-class CountMatrix(NamedTuple):
-    """The keyword-by-class counts: all that either method knows of the samples."""
-
-    samples: Ints  # a column: the size of each class
-    hits: Ints  # each keyword's occurrences
-    messages: Ints  # the samples that contain each keyword
-
-    @classmethod
-    def of(cls, found: HitCounts, is_spam: Mask) -> "CountMatrix":
-        size = found.keyword_count
-        cells = is_spam[found.messages] * size + found.keywords
-        return cls(
-            np.bincount(is_spam, minlength=2).reshape(2, 1),
-            np.bincount(cells, found.hits, 2 * size).astype(np.intp).reshape(2, size),
-            np.bincount(cells, minlength=2 * size).reshape(2, size),
-        )
-
-    @property
-    def seen(self) -> Mask:
-        return np.asarray(self.messages.any(axis=0))
-
-
 class LogLikelihoods(NamedTuple):
-    """log P(keyword present | class) and log P(keyword absent | class)."""
+    """log P(keyword present | class) and log P(keyword absent | class), shaped as the matrix."""
 
     present: Floats
     absent: Floats
 
 
 def towards_spam(by_class: Floats) -> Floats:
-    return np.asarray(by_class[1] - by_class[0])
+    """For each keyword, its value in spam less its value in ham."""
+    return np.asarray(by_class[SPAM_ROW] - by_class[HAM_ROW])
 
 
 def heuristic_weights(matrix: CountMatrix) -> Floats:
     """The R script's weight: occurrences per spam message, less occurrences per ham message."""
-    return towards_spam(matrix.hits / matrix.samples)
+    return towards_spam(matrix.hits / matrix.class_sizes)
+
+
+def best_cut(scores: Floats, is_spam: Mask) -> float:
+    """The heuristic score above which to say spam, so as to make the fewest errors.
+
+    Zero would be a poor cut: spam is longer than ham, so even common words lean to spam.
+    The cut lies midway between two scores. Of cuts that are equally good, it is the highest.
+    """
+    if not len(scores):
+        return 0.0
+    order = scores.argsort()
+    rising_scores = scores[order]
+
+    # Raising the cut past a spam message adds an error, and past a ham message removes one.
+    # Entry n is the errors with n messages below the cut, counted from those with none below.
+    steps = np.where(is_spam[order], 1, -1)
+    errors = np.append(0, steps.cumsum())
+    # No cut can part scores that are equal, or that differ by rounding error alone.
+    choices = run_edges(rising_scores.round(9))
+    best_choices = choices[errors[choices] == errors[choices].min()]
+    messages_below = best_choices[-1]
+
+    # A cut below all scores or above them all needs a second neighbour to lie midway.
+    floor = 0 if rising_scores[0] > 0 else rising_scores[0] - 1
+    ceiling = rising_scores[-1] + 1
+    neighbours = np.concatenate([[floor], rising_scores, [ceiling]])
+    return float(neighbours[messages_below] + neighbours[messages_below + 1]) / 2
 
 
 def log_likelihoods(matrix: CountMatrix, settings: Settings) -> LogLikelihoods:
-    variant = _multinomial if settings.bayes_variant == "multinomial" else bernoulli
-    # Smoothing alone gives an unseen keyword a weight, and thousands would outvote the evidence.
-    return LogLikelihoods(*(each * matrix.seen for each in variant(matrix, settings.alpha)))
+    """The likelihoods of the chosen variant of naive Bayes."""
+    if settings.bayes_variant == "multinomial":
+        present, absent = multinomial(matrix, settings.alpha)
+    else:
+        present, absent = bernoulli(matrix.messages, matrix.class_sizes, settings.alpha)
+    # Smoothing alone gives a keyword in no sample a weight, and thousands of those would outvote
+    # the evidence. So they are left out.
+    return LogLikelihoods(present * matrix.is_seen, absent * matrix.is_seen)
 
 
-def bernoulli(matrix: CountMatrix, alpha: float) -> LogLikelihoods:
-    """P(present | class) = (samples that contain it + alpha) / (samples + 2 alpha)."""
+def bernoulli(containing: Ints, class_sizes: Ints, alpha: float) -> LogLikelihoods:
+    """P(present | class) = (samples that contain the keyword + alpha) / (samples + 2 alpha)."""
     alpha = max(alpha, _LEAST_ALPHA)
-    counts = matrix.messages, matrix.samples - matrix.messages
-    return LogLikelihoods(*(np.log((n + alpha) / (matrix.samples + 2 * alpha)) for n in counts))
+    lacking = class_sizes - containing
+    total = class_sizes + 2 * alpha
+    return LogLikelihoods(
+        present=np.log((containing + alpha) / total),
+        absent=np.log((lacking + alpha) / total),
+    )
 
 
-def _multinomial(matrix: CountMatrix, alpha: float) -> LogLikelihoods:
+def multinomial(matrix: CountMatrix, alpha: float) -> LogLikelihoods:
     """P(keyword | class) is the keyword's share of all hits in the class. Absence says nothing."""
     smoothed = matrix.hits + max(alpha, _LEAST_ALPHA)
-    totals = smoothed[:, matrix.seen].sum(axis=1, keepdims=True).clip(_LEAST_ALPHA)
-    return LogLikelihoods(np.log(smoothed / totals), np.zeros_like(smoothed))
+    totals = smoothed[:, matrix.is_seen].sum(axis=1, keepdims=True)
+    shares = smoothed / totals.clip(min=_LEAST_ALPHA)
+    return LogLikelihoods(present=np.log(shares), absent=np.zeros_like(shares))
 
 
-def prior_log_odds(matrix: CountMatrix, settings: Settings) -> float:
-    ham, spam = matrix.samples[:, 0]
-    return logit(settings.prior) if settings.prior else math.log(spam / ham)
+def prior_log_odds(class_sizes: Ints, settings: Settings) -> float:
+    """The log odds of spam before a message is read."""
+    if settings.prior:
+        return logit(settings.prior)
+    return math.log(class_sizes[SPAM_ROW, 0] / class_sizes[HAM_ROW, 0])
 
 
-def absence_credit(present: Floats, absent: Floats, relative_length: Floats) -> Floats:
-    """How much of a message's absent keywords' weight counts, from 0 to 1, under `cautious`.
+def absence_credit(present: Floats, absent: Floats, relative_lengths: Floats) -> Floats:
+    """For each message, the share of its absent keywords' weight that counts under `cautious`.
 
     A short message lacks nearly every keyword, whatever it says. So where absence points to spam
     in a message shorter than the median sample, it counts only by length / median; and not at
     all unless the keywords that are present point to spam too.
     """
-    is_doubtful = (absent > 0) & (relative_length < 1)
-    return np.where(is_doubtful, np.where(present > 0, relative_length, 0.0), 1.0)
+    is_doubtful = (absent > 0) & (relative_lengths < 1)
+    reduced_credit = np.where(present > 0, relative_lengths, 0.0)
+    return np.where(is_doubtful, reduced_credit, 1.0)
 
 
-def shift_without(likelihoods: LogLikelihoods, settings: Settings) -> Floats:
-    """How far every other Bayes weight moves when a keyword leaves the list.
+def shift_on_removal(likelihoods: LogLikelihoods, settings: Settings) -> Floats:
+    """For each keyword, how far every other Bayes weight moves when it leaves the list.
 
-    Multinomial shares grow to fill its place. Bernoulli weights are independent.
+    Bernoulli weights are independent. Multinomial shares must add up to 1, so when one of size p
+    leaves, the others are divided by 1 - p.
     """
     if settings.bayes_variant != "multinomial":
         return np.zeros(likelihoods.present.shape[1])
-    return -towards_spam(np.log((-np.expm1(likelihoods.present)).clip(_LEAST_ALPHA)))
-
-
-def best_cut(scores: Floats, is_spam: Mask) -> float:
-    """The cut with the fewest errors, midway between two scores; of equals, the highest.
-
-    Zero would be a poor cut: spam is longer than ham, so even common words lean to spam.
-    """
-    if not len(scores):
-        return 0.0
-    order = scores.argsort()
-    # Rounded, so that no cut falls between sums that differ by rounding error alone.
-    edges = run_edges(scores[order].round(9))
-    # Raising the cut past a spam message adds an error, and past a ham message removes one.
-    errors = np.append(0, np.where(is_spam[order], 1, -1).cumsum())[edges]
-    below = edges[np.flatnonzero(errors == errors.min())[-1]]
-    lowest, highest = scores[order[[0, -1]]]
-    bounds = np.concatenate([[0 if lowest > 0 else lowest - 1], scores[order], [highest + 1]])
-    return float(bounds[below : below + 2].mean())
+    remaining_shares = -np.expm1(likelihoods.present)
+    return -towards_spam(np.log(remaining_shares.clip(min=_LEAST_ALPHA)))
 
 
 def logit(probability: float) -> float:
-    if probability in (0, 1):
-        return math.inf if probability else -math.inf
+    """The log odds of a probability."""
+    if probability == 0:
+        return -math.inf
+    if probability == 1:
+        return math.inf
     return math.log(probability / (1 - probability))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """The probabilities of log odds."""
+    bounded = np.maximum(log_odds, -700.0)  # Below this, `exp` would overflow.
+    return np.asarray(1 / (1 + np.exp(-bounded)))
