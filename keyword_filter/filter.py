@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from keyword_filter import analysis
 from keyword_filter.errors import FilterError, require_choice
-from keyword_filter.messages.reading import Reader
-from keyword_filter.messages.text import LINE_END, Record, line_of_sample
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_batches
+from keyword_filter.messages.records import Record
+from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
 from keyword_filter.progress import Progress, no_progress
 from keyword_filter.scoring.explanation import Explanation, explain
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
@@ -144,7 +146,7 @@ class KeywordFilter:
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
         problems = []
-        for pending in Reader(self._reading(reading)).batches(paths):
+        for pending in read_batches(paths, ReadOptions(self._reading(reading))):
             batch = pending()
             problems += batch.problems
             yield from zip(batch, self.scorer.score(batch.messages), strict=True)

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, Reading
-from keyword_filter.messages import text
-from keyword_filter.messages.reading import Reader
+from keyword_filter.messages import decoding
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_records
 
 CLEAN = [("spam", "win, now"), ("ham", "hello")]
 
@@ -21,7 +22,7 @@ def read(name, content, labels="required", **reading):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(content.encode(reading.get("encoding", "utf-8")))
-        return Reader(Reading(**reading), labels).records([path])
+        return read_records([path], ReadOptions(Reading(**reading), labels))
 
 
 def pairs(records):
@@ -131,9 +132,9 @@ def test_what_the_json_module_writes_reads_back(rows):
     assert pairs(read("a.jsonl", content)) == rows
 
 
-@pytest.mark.parametrize("limit", [("BLOCK_BYTES", 3), ("_BLOCK_LINES", 3)])
+@pytest.mark.parametrize("limit", [("BLOCK_BYTES", 3), ("_MOST_LINES_IN_BLOCK", 3)])
 def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypatch, limit):
-    monkeypatch.setattr(text, *limit)
+    monkeypatch.setattr(decoding, *limit)
     records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels="ignored")
     assert [(record.line, record.message) for record in records] == [
         (1, "é\u2028a\x0cb"),

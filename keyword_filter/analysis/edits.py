@@ -13,7 +13,7 @@ from keyword_filter.matching.keywords import Keyword, distinct, parse_argument
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rule_syntax import Rule, parse_rule_argument, parse_rules
 from keyword_filter.matching.rules import RuleSet
-from keyword_filter.messages.text import Record
+from keyword_filter.messages.records import Record
 from keyword_filter.progress import Progress
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
 from keyword_filter.scoring.model import Model

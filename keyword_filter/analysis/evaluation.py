@@ -17,7 +17,7 @@ from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.keyword_list import all_words
-from keyword_filter.messages.text import Record
+from keyword_filter.messages.records import Record
 from keyword_filter.progress import Progress
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.scoring.scorer import apply_rules

@@ -29,7 +29,7 @@ from keyword_filter.settings import Label, ListName, require
 if TYPE_CHECKING:
     from keyword_filter.analysis.evaluation import Evaluation
     from keyword_filter.filter import KeywordFilter
-    from keyword_filter.messages.text import Record
+    from keyword_filter.messages.records import Record
     from keyword_filter.workspace.store import SampleChange
 
 Likelihoods = Annotated[bool, option("--likelihoods", "Show P(keyword|spam) and P(keyword|ham).")]
@@ -276,10 +276,11 @@ def _show_threshold(out: OutputOptions, result: "Evaluation", text: str) -> floa
 def _read(
     spam_filter: "KeywordFilter", files: list[str], texts: list[str], **how: Any
 ) -> "list[Record]":
-    from keyword_filter.messages.reading import Reader
+    from keyword_filter.messages.read_options import ReadOptions
+    from keyword_filter.messages.reader import read_records
 
-    reader = Reader(spam_filter.workspace.reading, **how)
-    return reader.records(files, list(map(decoded_argument, texts)))
+    options = ReadOptions(spam_filter.workspace.reading, **how)
+    return read_records(files, options, list(map(decoded_argument, texts)))
 
 
 def _learn(

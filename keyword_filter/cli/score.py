@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice, repeat
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
@@ -39,7 +39,7 @@ from keyword_filter.settings import require
 
 if TYPE_CHECKING:
     from keyword_filter.filter import KeywordFilter
-    from keyword_filter.messages.text import PendingBatch
+    from keyword_filter.messages.records import PendingBatch
     from keyword_filter.output.score_tables import ScoredRow
     from keyword_filter.output.terminal import Terminal
     from keyword_filter.scoring.scorer import Scorer
@@ -114,9 +114,10 @@ class _Inputs:
         self.are_several = len(paths) + bool(texts) > 1 or any(map(os.path.isdir, paths))
 
     def batches(self) -> "Iterator[PendingBatch]":
-        from keyword_filter.messages.reading import Reader
+        from keyword_filter.messages.read_options import ReadOptions
+        from keyword_filter.messages.reader import read_batches
 
-        return Reader(self._reading, keep=self.keep).batches(self.paths, self._texts)
+        return read_batches(self.paths, ReadOptions(self._reading, keep=self.keep), self._texts)
 
     def all_rows(self) -> _Results:
         run, total = _Run(self.filter.scorer, "table", [], self.keep, None), _Results()
@@ -168,13 +169,13 @@ class _Run:
         if self.room is not None:
             shown &= shown.cumsum() <= self.room
         if not shown.all():
-            batch, scores = batch.where(shown.nonzero()[0].tolist()), scores[shown]
+            batch, scores = batch.where(shown.tolist()), scores[shown]
         if self.format == "csv":
             data = output.export.scores_as_csv(batch, scores)
         elif self.format == "jsonl":
             data = output.export.scores_as_json_lines(batch, scores, self.keep)
         else:
-            kept = batch.kept or repeat(())
+            kept = batch.kept
             notes = (list(map("{}: {}".format, self.keep, values)) for values in kept)
             results.rows = list(zip(batch, scores, notes, strict=False))
         return data, (results, batch.problems)
@@ -210,24 +211,22 @@ def _redraw(
 
 def _deliver(options: FilterOptions, path: str, check: bool) -> ExitCode:
     """Write one mail back with its verdict. After any failure it is still written, with none."""
-    from keyword_filter.messages.mail import read_mail, split_mbox, with_verdict
-    from keyword_filter.messages.text import opened
+    from keyword_filter.messages.decoding import open_bytes
+    from keyword_filter.messages.mail import read_mail
+    from keyword_filter.messages.mbox import split_mbox
+    from keyword_filter.output.mail_header import with_verdict_header
 
-    with opened(path) as file:
+    with open_bytes(path) as file:
         if path != "-" and file.seekable() and file.peek(5)[:5] == b"From ":
             mails = sum(1 for _ in split_mbox(file, path))
             require(mails < 2, "the input of --format mail", f"an mbox of {mails:,}", "one mail")
             file.seek(0)
-        raw, header = file.read(), None
+        raw, result = file.read(), None
     try:
         spam_filter = options.open_to_score(starter=False)
         result = spam_filter.score(read_mail(raw, spam_filter.workspace.reading.encoding)[0])
-        header = result.verdict
-        header += f"; probability={result.probability:.4f}" if result.bayes_verdict else ""
-        if result.rule:
-            header += "; rule=block" if result.verdict == "spam" else "; rule=allow"
     finally:
-        write(with_verdict(raw, header))
+        write(with_verdict_header(raw, result))
     return ExitCode.SPAM_FOUND if check and result.verdict == "spam" else ExitCode.SUCCESS
 
 

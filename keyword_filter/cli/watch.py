@@ -44,11 +44,11 @@ def watch(
     limit: int,
 ) -> None:
     """Until Ctrl-C. `draw` gets the result before the last save, if any, and the one after."""
-    from keyword_filter.messages.reading import files_in
+    from keyword_filter.messages.folders import files_in
     from keyword_filter.workspace.finding import stamp_of
 
     def stamp() -> object:
-        return stamp_of(file for path in paths for file, _ in files_in(path, set()))
+        return stamp_of(file for path in paths for file, _ in files_in(path))
 
     terminal, seen, shown = output.terminal.Terminal(), stamp(), None
     status = "Watching. Save a file to see what changes; Ctrl-C stops.", "dim"

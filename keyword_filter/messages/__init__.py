@@ -1,1 +1,1 @@
-"""Other people's files of messages, which are only ever read."""
+"""Reads messages from other people's files, in any format. Start with `reader.py`."""

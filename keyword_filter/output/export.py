@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import orjson
 
-from keyword_filter.arrays import Floats, Ints, Lines
+from keyword_filter.arrays import Floats, Ints
 from keyword_filter.escaping import UNSAFE_CHARACTER, for_spreadsheet
-from keyword_filter.messages.text import Batch
+from keyword_filter.messages.records import Batch
 from keyword_filter.scoring.explanation import Explanation
 from keyword_filter.scoring.matrix_rows import MatrixRow
 from keyword_filter.scoring.scorer import Scores
@@ -96,7 +96,7 @@ def scores_as_csv(batch: Batch, scores: Scores) -> bytes:
     if not (rows := len(scores)):
         return b""
     lines, judged = batch.lines, scores.methods
-    numbers = np.arange(lines.start, lines.stop) if isinstance(lines, range) else np.array(lines)
+    numbers = np.array(lines)
     # Most rows end with the verdict. Each further column costs time.
     tails = [(b'"' + _VERDICT_CELLS + b"\n").take(scores.final_verdicts).tolist()]
     if scores.scorer.rules.rules or any(batch.kept):
@@ -169,8 +169,8 @@ def _numbers(numbers: Floats | Ints) -> bytes:
 
 
 def _inside_quotes(texts: Sequence[str]) -> list[bytes]:
-    separator = b"\n" if isinstance(texts, Lines) else b"\xff"  # No UTF-8 has this byte.
-    data = texts.utf_8 if isinstance(texts, Lines) else separator.join(map(str.encode, texts))
+    separator = b"\xff"  # No UTF-8 has this byte.
+    data = separator.join(map(str.encode, texts))
     cells = data.replace(b'"', b'""').split(separator)
     for index in _needing_care(data, separator):
         cells[index] = for_spreadsheet(cells[index].decode()).encode()

@@ -7,7 +7,7 @@ from decimal import MIN_EMIN, Context, Decimal
 from rich.text import Text
 
 from keyword_filter.escaping import for_terminal
-from keyword_filter.messages.text import Record
+from keyword_filter.messages.records import Record
 from keyword_filter.output.terminal import (
     COLOURS,
     Highlight,

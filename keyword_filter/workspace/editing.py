@@ -9,17 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from keyword_filter.errors import FilterError
-from keyword_filter.messages.reading import SUFFIXES, Reader
-from keyword_filter.messages.text import (
-    BOM,
-    LINE_END,
-    Encoding,
-    Record,
-    opened,
-    read_blocks,
-    sample_of_line,
-    source_name,
-)
+from keyword_filter.messages.decoding import BOM, FileEncoding, open_bytes, read_blocks, source_name
+from keyword_filter.messages.formats import FORMAT_BY_SUFFIX, format_of
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_records
+from keyword_filter.messages.records import Record
+from keyword_filter.messages.sample_lines import LINE_END, sample_of_line
 from keyword_filter.settings import Label, Reading
 
 _LOCK_SECONDS = 30
@@ -46,8 +41,8 @@ class Source:
     def lines(self) -> list[str]:
         if self.held is not None or self.is_missing:
             return Document(self.held or "").lines
-        with opened(str(self.path)) as file:
-            blocks = read_blocks(file, self.name, Encoding(self.encoding, self.option))
+        with open_bytes(str(self.path)) as file:
+            blocks = read_blocks(file, self.name, FileEncoding(self.encoding, self.option))
             return [line for block in blocks for line in block.text().split("\n")]
 
     def samples(self, label: Label) -> list[Record]:
@@ -64,10 +59,10 @@ class Source:
             raise FilterError("the starter set is read-only; run `keyword-filter init` for a copy")
         if self.path.exists() and not (self.path.is_file() and os.access(self.path, os.W_OK)):
             raise FilterError(f"{self.path} is not a writable file; name one that is")
-        kind = SUFFIXES.get(self.path.suffix.lower(), "lines")
+        kind = FORMAT_BY_SUFFIX.get(self.path.suffix.lower(), "lines")
         if self.reading and self.path.exists():
-            with opened(str(self.path)) as file:
-                kind = Reader(self.reading).format_of(str(self.path), file)
+            with open_bytes(str(self.path)) as file:
+                kind = format_of(str(self.path), file, ReadOptions(self.reading))
         if kind != "lines":
             raise FilterError(f"{self.path} is {kind}; only a file of plain lines can be edited")
 
@@ -94,7 +89,7 @@ class Source:
 
 
 def read_samples(path: Path, label: Label, reading: Reading, encoding_option: str) -> list[Record]:
-    records = Reader(reading, "optional", (), True, encoding_option).records([path])
+    records = read_records([path], ReadOptions(reading, "optional", (), True, encoding_option))
     fitting = (record for record in records if record.message and record.label in (None, label))
     return [Record(source, line, message, label) for source, line, message, _ in fitting]
 

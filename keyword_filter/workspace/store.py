@@ -15,7 +15,8 @@ from keyword_filter.matching.keywords import distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rule_syntax import parse_rules
 from keyword_filter.matching.rules import RuleSet
-from keyword_filter.messages.text import Record, line_of_sample, sample_of_line
+from keyword_filter.messages.records import Record
+from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
 from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import Scorer
 from keyword_filter.settings import Label

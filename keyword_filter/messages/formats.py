@@ -1,0 +1,127 @@
+"""Tells which format a file is in, by its name and by how it starts."""
+
+import os
+import re
+from io import BufferedReader
+
+from keyword_filter.errors import FilterError
+from keyword_filter.messages.decoding import BOM, STDIN, source_name
+from keyword_filter.messages.layout import find_layout
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.sample_lines import LINE_END
+from keyword_filter.settings import InputFormat
+
+FORMAT_BY_SUFFIX: dict[str, InputFormat] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".eml": "eml",
+    ".emlx": "eml",
+    ".mbox": "mbox",
+    ".mbx": "mbox",
+}
+
+_HEAD_BYTES = 2**13
+
+# These are the starts of files that hold no messages that we can read, with what to tell the user.
+_UNREADABLE_STARTS = {
+    re.compile(rb"PK\x03\x04"): "a spreadsheet or an archive; save it as CSV, or unpack it",
+    re.compile(rb"\xd0\xcf\x11\xe0|!BDN"): (
+        "an Excel or Outlook file; save it as CSV, or export .eml or mbox"
+    ),
+    re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd"): (
+        "compressed; unpack it, or pipe it to -"
+    ),
+    re.compile(rb"%PDF-|\{\\rtf|SQLite format|PAR1"): (
+        "a document or a database; export it as text or CSV"
+    ),
+}
+# Markup starts with a declaration, or with a tag on each of its first two lines.
+_MARKUP_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*<(?i:\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<\w)"
+)
+
+# An envelope line is "From " with a sender at most, or with a time. A header follows it.
+_MBOX_START = re.compile(r"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:[!-9;-~]+:|\Z)")
+# A header is `Name: value`, and goes on in any indented lines after it.
+_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
+_BASIC_HEADER = re.compile(r"(?im)^(?:from|subject|content-type):")
+_TRANSPORT_HEADER = re.compile(
+    r"(?im)^(?:(?:received|return-path|delivered-to|message-id|mime-version):|(?:from|to):.*\w@\w)"
+)
+_JSON_START = re.compile(
+    r"""(?mx) \s* (?:
+      \[ \s* \{ \s* "                     # An array of objects.
+    | \[ \s* ".* (?:",|"\s*\]) \s* $      # An array of strings.
+    | \{ \s* "[^"\n]*" \s* :              # An object.
+    | [\[{] \s* \Z                        # A bracket, with the rest still to come.
+    )"""
+)
+
+
+def format_of(
+    path: str, file: BufferedReader, options: ReadOptions, in_folder: bool = False
+) -> InputFormat:
+    """The format of an open file. Nothing is taken from the file, and a stream is not waited on."""
+    reading = options.reading
+    if reading.input_format:
+        return reading.input_format
+
+    head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+    _refuse_unreadable(path, head, allow_markup=in_folder and bool(reading.html))
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix in FORMAT_BY_SUFFIX:
+        return FORMAT_BY_SUFFIX[suffix]
+
+    text = head.decode(reading.encoding or "utf-8", "replace")
+    text = LINE_END.sub("\n", text).lstrip(BOM + "\n")
+    if _MBOX_START.match(text):
+        return "mbox"
+    if (in_folder or suffix != ".txt") and _starts_as_mail(text):
+        return "eml"
+    if _JSON_START.match(text):
+        return "json"
+    return _table_or_lines(path, text, options, is_text_file=in_folder or suffix == ".txt")
+
+
+def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:
+    for start, description in _UNREADABLE_STARTS.items():
+        if start.match(head):
+            raise FilterError(f"{source_name(path)} is {description}")
+    if _MARKUP_START.match(head) and not allow_markup:
+        remedy = "convert it to CSV or JSON, or give --input-format lines"
+        raise FilterError(f"{source_name(path)} is XML or HTML; {remedy}")
+
+
+def _starts_as_mail(text: str) -> bool:
+    headers = _HEADERS.match(text)
+    if not headers:
+        return False
+    rest = text[headers.end() :]
+    have_ended = rest.startswith("\n")
+    if have_ended and _BASIC_HEADER.search(headers[0]):
+        return True
+    # No chat starts with a header of transport, so this is a mail even if more headers may come.
+    may_go_on = "\n" not in rest
+    return (have_ended or may_go_on) and bool(_TRANSPORT_HEADER.search(headers[0]))
+
+
+def _table_or_lines(path: str, text: str, options: ReadOptions, is_text_file: bool) -> InputFormat:
+    """Tabs may make a table of any file. Commas make none of a text file, which is full of them."""
+    names_a_column = bool(options.reading.column or options.keep)
+    must_be_table = options.labels == "required" or (path == STDIN and names_a_column)
+    may_be_csv = must_be_table or bool(options.keep) or not is_text_file
+    if not may_be_csv and "\t" not in text:
+        return "lines"
+
+    lines = [line + "\n" for line in text.split("\n")]
+    delimiters = ["\t", ",", ";"] if may_be_csv else ["\t"]
+    layout = find_layout(lines, delimiters, options.reading)
+    table_format: InputFormat = "tsv" if layout.dialect.delimiter == "\t" else "csv"
+    # One line with a comma in it is more likely a sentence, such as "ham, please".
+    has_labels = layout.has_labels and (table_format == "tsv" or len(layout.first_rows) > 1)
+    looks_like_table = (layout.names_text_column or has_labels) and layout.regularity > 0.5
+    return table_format if must_be_table or looks_like_table else "lines"

@@ -1,0 +1,21 @@
+"""What a caller wants of the files that it has read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from keyword_filter.settings import Reading
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's reading options, and what the command needs beside each message."""
+
+    reading: Reading
+    labels: Literal["required", "optional", "ignored"] = "ignored"
+    # These columns, JSON fields or mail headers are copied to `Batch.kept`.
+    keep: Sequence[str] = ()
+    # A file of lines is then read as spam.txt is, so it may hold comments.
+    as_samples: bool = False
+    # An error about the encoding advises this option.
+    encoding_option: str = "--encoding"

@@ -1,0 +1,97 @@
+"""What every reader makes: messages with the places that they came from, a batch at a time."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import compress
+from typing import Any, NamedTuple
+
+from keyword_filter.errors import error_at
+from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
+from keyword_filter.settings import Label
+
+# A surrogate is half a character. JSON leaves one where an emoji was cut in two, and Python
+# uses them for bytes that it could not decode.
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Record(NamedTuple):
+    """A message, with its place and, for a sample, its label."""
+
+    source: str
+    line: int
+    message: str
+    label: Label | None = None
+
+
+@dataclass
+class Batch:
+    """Some records, kept as a list for each field because they are scored and written that way.
+
+    `problems` name what could not be read. The records are good all the same.
+    """
+
+    sources: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
+    labels: list[Label | None] = field(default_factory=list)
+    kept: list[Sequence[Any]] = field(default_factory=list)  # The values that `--keep` names.
+    problems: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Record]:
+        return map(Record, self.sources, self.lines, self.messages, self.labels)
+
+    def add(
+        self,
+        source: str,
+        line: int,
+        message: str,
+        label: Label | None = None,
+        kept: Sequence[Any] = (),
+    ) -> None:
+        """Add a record. A message of white space alone becomes empty."""
+        if len(message) > MAX_MESSAGE_CHARACTERS:
+            self.add_problem(source, line, MESSAGE_TOO_LONG)
+            return
+        if message.isspace():
+            message = ""
+        elif not message.isascii():
+            message = SURROGATE.sub("\ufffd", message)
+        self.sources.append(source)
+        self.lines.append(line)
+        self.messages.append(message)
+        self.labels.append(label)
+        self.kept.append(kept)
+
+    def add_problem(self, source: str, line: int, problem: object) -> None:
+        self.problems += error_at(source, line, problem).problems
+
+    def extend(self, other: "Batch") -> None:
+        self.sources += other.sources
+        self.lines += other.lines
+        self.messages += other.messages
+        self.labels += other.labels
+        self.kept += other.kept
+        self.problems += other.problems
+
+    def where(self, is_chosen: Sequence[bool]) -> "Batch":
+        """The chosen records, with all of the problems."""
+        return Batch(
+            sources=list(compress(self.sources, is_chosen)),
+            lines=list(compress(self.lines, is_chosen)),
+            messages=list(compress(self.messages, is_chosen)),
+            labels=list(compress(self.labels, is_chosen)),
+            kept=list(compress(self.kept, is_chosen)),
+            problems=self.problems,
+        )
+
+
+# A batch that is still to be parsed: calling it gives the batch. It can be pickled, so that one
+# process can read a file while others do the parsing.
+PendingBatch = Callable[[], Batch]
+
+
+def pending_problems(problems: Sequence[str]) -> PendingBatch:
+    """A batch with no records, that reports problems in their turn among the other batches."""
+    return partial(Batch, problems=list(problems))
