@@ -15,13 +15,14 @@ DOCS = Path(__file__).parent
 def draw() -> str:
     spam_filter = KeywordFilter.from_files(DOCS.parent)
     records = [
-        record for record, _ in spam_filter.score_files(spam_filter.workspace.message_file())
+        record
+        for record, _ in spam_filter.score_files(spam_filter._snapshot.workspace.message_file())
     ]
     scores = spam_filter.score_many(record.message for record in records)
     rows = [(record, score, []) for record, score in zip(records, scores, strict=True)]
     terminal = Terminal(file=io.StringIO(), width=120, record=True)
-    show_scores(terminal, rows, spam_filter.scorer, name_sources=False)
-    show_summary(terminal, Tally.of(scores), spam_filter.scorer)
+    show_scores(terminal, rows, spam_filter._snapshot.scorer, name_sources=False)
+    show_summary(terminal, Tally.of(scores), spam_filter._snapshot.scorer)
     picture = terminal.export_svg(title="keyword-filter score", unique_id="table")
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.

@@ -1,47 +1,66 @@
-"""`KeywordFilter`: the commands' verbs, as methods."""
+"""`KeywordFilter`, the Python API. docs/python.md describes each of its methods."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter import analysis
-from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.analysis.audit import Finding, audit
+from keyword_filter.analysis.cross_validation import DEFAULT_FOLD_COUNT
+from keyword_filter.analysis.edits import (
+    Action,
+    Edit,
+    Proposal,
+    propose_keywords,
+    propose_rules,
+    propose_suggestions,
+)
+from keyword_filter.analysis.evaluate import evaluate_by_folds, evaluate_on_test_set
+from keyword_filter.analysis.evaluation import Evaluation
+from keyword_filter.errors import FilterError, bad_option, error_at, require_choice
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
 from keyword_filter.messages.records import Record
 from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
 from keyword_filter.progress import Progress, no_progress
+from keyword_filter.scored_batch import read_and_score
 from keyword_filter.scoring.explanation import Explanation, explain
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
-from keyword_filter.scoring.scorer import Score, Scorer, Scores
-from keyword_filter.settings import Label, ListName, Reading, Settings
-from keyword_filter.workspace import store
-from keyword_filter.workspace.editing import EDIT_LOCK, Document, locked, read_samples
-from keyword_filter.workspace.finding import STARTER, PathLike, Workspace
-from keyword_filter.workspace.store import LABELS, SampleChange, Snapshot, of_both_classes
-
-if TYPE_CHECKING:
-    from keyword_filter.analysis.audit import Finding
-    from keyword_filter.analysis.edits import Edit, Proposal
-    from keyword_filter.analysis.evaluation import Evaluation
+from keyword_filter.scoring.scorer import Score, Scores
+from keyword_filter.settings import (
+    LABELS,
+    Label,
+    ListName,
+    PathLike,
+    Reading,
+    Settings,
+    require_probability,
+)
+from keyword_filter.workspace import learning
+from keyword_filter.workspace.files import FilterFile
+from keyword_filter.workspace.folder import starter_path
+from keyword_filter.workspace.learning import SampleChange
+from keyword_filter.workspace.samples import parse_samples
+from keyword_filter.workspace.saved_settings import save_threshold
+from keyword_filter.workspace.snapshot import Snapshot, read_samples
+from keyword_filter.workspace.store import Store
+from keyword_filter.workspace.workspace import find_workspace, workspace_in_memory
 
 
 class KeywordFilter:
     """A spam filter made of sample messages, a keyword list and rules.
 
     `keywords`, `block` and `allow` are lines as in their files, and `settings` are the fields of
-    `Settings`.
+    `Settings`. A filter that is made from lists keeps its edits in memory.
     """
 
-    __slots__ = "_failed", "_find", "_snapshot"
-    _snapshot: Snapshot
-    _failed: object  # the state of the files that `reload` last refused
+    # Without slots, `spam_filter.threshold = 0.9` would be accepted and have no effect.
+    __slots__ = ("_store",)
 
     def __init__(
         self,
@@ -53,51 +72,39 @@ class KeywordFilter:
         allow: Iterable[str] = (),
         **settings: Any,
     ) -> None:
-        texts = {}
-        given = {"spam": spam, "ham": ham, "keywords": keywords, "block": block, "allow": allow}
-        for name, items in given.items():
-            lines = list(map(line_of_sample if name in LABELS else str.strip, _texts(items, name)))
-            if broken := [number for number, line in enumerate(lines, 1) if LINE_END.search(line)]:
-                raise FilterError(f"{name}, line {broken[0]}: it must be one line; use a space")
-            (document := Document("")).append(lines)
-            texts[name] = document.text()
-        self._start(partial(replace, Workspace.in_memory(texts, Settings(**settings))))
+        lines = {
+            "spam": _sample_lines(spam, "spam"),
+            "ham": _sample_lines(ham, "ham"),
+            "keywords": _list_lines(keywords, "keywords"),
+            "block": _list_lines(block, "block"),
+            "allow": _list_lines(allow, "allow"),
+        }
+        workspace = workspace_in_memory(lines, Settings(**settings))
+        # There are no files to search for, so every snapshot gets the same workspace.
+        self._store = Store(find_workspace=partial(copy, workspace))
 
     @classmethod
     def from_files(
         cls, directory: PathLike | None = None, *, reading: Reading | None = None, **options: Any
     ) -> Self:
         """Find the files and the saved settings as the commands do. Edits are written to them."""
-        options = asdict(reading or Reading()) | options
-        spam_filter = cls.from_finder(partial(Workspace.find, directory, options, starter=False))
-        spam_filter.require_files()
+        given = asdict(reading or Reading()) | options
+        spam_filter = cls.__new__(cls)
+        spam_filter._store = Store(partial(find_workspace, directory, given))
+        spam_filter._snapshot.workspace.require_files_to_score()
         return spam_filter
 
     @classmethod
     def starter(cls, **settings: Any) -> Self:
         """The demonstration model, in memory."""
-        files = Workspace.find(STARTER, {}, starter=False).files
-        spam, ham = ([each.message for each in files[label].samples(label)] for label in LABELS)
-        return cls(spam, ham, files["keywords"].lines(), **settings)
-
-    @classmethod
-    def from_finder(cls, find: Callable[[], Workspace]) -> Self:
-        spam_filter = cls.__new__(cls)
-        spam_filter._start(find)
-        return spam_filter
-
-    @property
-    def workspace(self) -> Workspace:
-        return self._snapshot.workspace
-
-    @property
-    def scorer(self) -> Scorer:
-        return self._snapshot.scorer
-
-    @property
-    def model_problem(self) -> str:
-        """Why only the rules can judge; or nothing."""
-        return model if isinstance(model := self._snapshot.model, str) else ""
+        spam = FilterFile(starter_path("spam")).samples("spam")
+        ham = FilterFile(starter_path("ham")).samples("ham")
+        return cls(
+            [sample.message for sample in spam],
+            [sample.message for sample in ham],
+            FilterFile(starter_path("keywords")).lines(),
+            **settings,
+        )
 
     @property
     def settings(self) -> Settings:
@@ -105,111 +112,111 @@ class KeywordFilter:
 
     @property
     def keywords(self) -> list[str]:
-        """The distinct keywords as written, in the order of the columns of `counts`."""
+        """The different keywords as they are written, in the order of the columns of `counts`."""
         return [keyword.written for keyword in self._snapshot.matcher.keywords]
-
-    def require_files(self) -> None:
-        if not self.workspace.rule_lists:
-            self.workspace.require(*LABELS, *([] if self.settings.all_words else ["keywords"]))
 
     def reload(self) -> bool:
         """Take up any change to the files, and say whether there was one.
 
         A bad edit raises FilterError, once, and the last good model stays in place.
         """
-        with EDIT_LOCK:
-            state: object = None
-            try:
-                workspace = self._find()
-                if (state := workspace.stamp()) == (self._failed or self._snapshot.stamp):
-                    return False
-                new = Snapshot(workspace, self._snapshot)
-                if not new.scorer.model and not self.model_problem:  # The rules are not enough.
-                    raise FilterError(new.model)
-            except FilterError as error:
-                if self._failed == (state := state or error.args):
-                    return False
-                self._failed = state
-                raise
-            self._snapshot, self._failed = new, None
-            return True
+        return self._store.reload()
+
+    # Scoring
 
     def score(self, message: str) -> Score:
-        return next(iter(self.score_many([message])))
+        (score,) = self.score_many([message])
+        return score
 
     def score_many(self, messages: Iterable[str]) -> Scores:
-        texts = _texts(messages)  # First, as a generator may edit the filter.
-        return self.scorer.score(texts)
+        texts = _as_texts(messages)  # This comes first, as a generator may edit the filter.
+        return self._snapshot.scorer.score(texts)
 
     def score_files(
         self, *paths: PathLike, reading: Reading | None = None
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
         problems = []
-        for pending in read_batches(paths, ReadOptions(self._reading(reading))):
-            batch = pending()
-            problems += batch.problems
-            yield from zip(batch, self.scorer.score(batch.messages), strict=True)
+        for pending in read_batches(paths, ReadOptions(self._with_saved(reading))):
+            scored = read_and_score(pending, self._snapshot.scorer)
+            problems += scored.batch.problems
+            yield from scored
         if problems:
             raise FilterError(*problems)
 
     def counts(self, messages: Iterable[str]) -> NDArray[np.int32]:
-        """Hits by message and keyword, as scikit-learn takes them."""
-        return self._snapshot.matcher.count(_texts(messages)).to_dense()
+        """The hits by message and keyword, as scikit-learn takes them."""
+        return self._snapshot.matcher.count(_as_texts(messages)).to_dense()
 
     def explain(self, message: str) -> Explanation:
-        return explain(_texts([message])[0], self.scorer)
+        (text,) = _as_texts([message])
+        return explain(text, self._snapshot.scorer)
 
     def matrix(self, sort: MatrixOrder = "line") -> list[MatrixRow]:
-        model, keywords = (now := self._snapshot).model, now.matcher.keywords
-        if isinstance(model, str):
-            raise FilterError(model)
-        return sort_rows(matrix_rows(keywords, model, range(len(keywords))), sort)
+        snapshot = self._snapshot
+        keywords = snapshot.matcher.keywords
+        rows = matrix_rows(keywords, snapshot.require_model(), range(len(keywords)))
+        return sort_rows(rows, sort)
+
+    # Measuring
 
     def evaluate(
         self,
         test_spam: Iterable[str] | None = None,
         test_ham: Iterable[str] | None = None,
         *,
-        folds: int | None = None,
+        folds: int = DEFAULT_FOLD_COUNT,
         progress: Progress = no_progress,
-    ) -> "Evaluation":
-        """Cross-validate on the samples, or test on the messages given."""
-        test = None
-        if test_spam is not None or test_ham is not None:
-            spam, ham = (() if each is None else each for each in (test_spam, test_ham))
-            test = KeywordFilter(spam, ham)._snapshot.samples.records
-        return analysis.evaluation.Evaluation(self._snapshot, test, folds, progress)
+    ) -> Evaluation:
+        """Cross-validate on the samples, or else test on the messages that are given."""
+        if test_spam is None and test_ham is None:
+            return evaluate_by_folds(self._snapshot, folds, progress)
+        if folds != DEFAULT_FOLD_COUNT:
+            raise bad_option("--folds", folds, "left out with a test set")
+        records = []
+        for label, messages in zip(LABELS, (test_spam, test_ham), strict=True):
+            if messages is not None:
+                records += parse_samples(_sample_lines(messages, label), label, source=label)
+        return evaluate_on_test_set(self._snapshot, records)
 
     def evaluate_files(
         self, test_spam: PathLike | None, test_ham: PathLike | None, reading: Reading | None = None
-    ) -> "Evaluation":
-        def read(label: Label) -> list[Record]:
-            path, how = test_spam if label == "spam" else test_ham, self._reading(reading)
-            return read_samples(Path(path), label, how, "--encoding") if path else []
-
-        test = of_both_classes(read)
-        return analysis.evaluation.Evaluation(self._snapshot, test, None, no_progress)
+    ) -> Evaluation:
+        reading = self._with_saved(reading)
+        files = {
+            label: FilterFile(Path(path), encoding_option="--encoding", reading=reading)
+            for label, path in zip(LABELS, (test_spam, test_ham), strict=True)
+            if path
+        }
+        return evaluate_on_test_set(self._snapshot, read_samples(files))
 
     def save_threshold(self, threshold: float) -> None:
-        with self._changing():
-            self.workspace.save_threshold(Settings(threshold=float(threshold)).unsure_range[1])
+        """Store a threshold in the folder's keyword-filter.toml."""
+        require_probability("--threshold", float(threshold))
+        with self._store.editing() as workspace:
+            if not workspace.folder or workspace.files["spam"].is_starter:
+                raise FilterError("this filter has no folder to save in; run `keyword-filter init`")
+            save_threshold(workspace.folder, float(threshold))
 
-    def audit(self, progress: Progress = no_progress) -> "list[Finding]":
-        """The gravest first."""
-        return analysis.audit.audit(self._with_a_list(), progress)
+    def audit(self, *, progress: Progress = no_progress) -> list[Finding]:
+        """The problems of the keywords and the rules, the gravest first."""
+        self._require_list()
+        return audit(self._snapshot, progress)
+
+    # Editing the lists
 
     def suggest(
         self,
         count: int | None = None,
         write: bool = False,
-        progress: Progress = no_progress,
-        *,
         replace: bool = False,
-    ) -> "Edit":
-        """Keywords that did not lower the held-out errors are not written."""
-        proposal = analysis.edits.suggest(self._with_a_list(write), count, replace, progress)
-        return self._carry_out(proposal, "keywords", write)
+        *,
+        progress: Progress = no_progress,
+    ) -> Edit:
+        """Find the keywords that help most. They are written only if held-out errors fall."""
+        self._require_list(to_write=write)
+        proposal = propose_suggestions(self._snapshot, count, replace, progress)
+        return self._save(proposal) if write else proposal.edit
 
     def add(
         self,
@@ -217,8 +224,8 @@ class KeywordFilter:
         list: ListName = "keywords",
         dry_run: bool = False,
         progress: Progress = no_progress,
-    ) -> "Edit":
-        return self._edit(True, keywords, list, dry_run, progress)
+    ) -> Edit:
+        return self._edit_list("add", keywords, list, dry_run, progress)
 
     def remove(
         self,
@@ -226,74 +233,92 @@ class KeywordFilter:
         list: ListName = "keywords",
         dry_run: bool = False,
         progress: Progress = no_progress,
-    ) -> "Edit":
-        return self._edit(False, keywords, list, dry_run, progress)
+    ) -> Edit:
+        return self._edit_list("remove", keywords, list, dry_run, progress)
+
+    # Editing the samples
 
     def learn(self, label: Label, messages: Iterable[str]) -> list[SampleChange]:
-        return self.learn_labelled([(label, message) for message in _texts(messages)])
+        return self.learn_labelled([(label, message) for message in _as_texts(messages)])
 
     def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
         labelled = list(pairs)
-        _texts([message for _, message in labelled])
-        with self._changing():
-            return store.learn(self.workspace, labelled)
+        _require_texts([message for _, message in labelled], "messages")
+        with self._store.editing() as workspace:
+            return learning.learn(workspace, labelled)
 
     def forget(self, messages: Iterable[str]) -> list[SampleChange]:
-        texts = _texts(messages)
-        with self._changing():
-            return store.forget(self.workspace, texts)
+        texts = _as_texts(messages)
+        with self._store.editing() as workspace:
+            return learning.forget(workspace, texts)
 
-    def _start(self, find: Callable[[], Workspace]) -> None:
-        self._find, self._snapshot = find, Snapshot(find())
-        self._failed = None
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._store.snapshot
 
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        with EDIT_LOCK:
-            yield
-            self._snapshot, self._failed = Snapshot(self._find(), self._snapshot), None
+    def _with_saved(self, reading: Reading | None) -> Reading:
+        """The reading options that are given, with the filter's own for the rest."""
+        options = asdict(reading or Reading())
+        given = {name: value for name, value in options.items() if value is not None}
+        return replace(self._snapshot.workspace.reading, **given)
 
-    def _reading(self, given: Reading | None) -> Reading:
-        options = asdict(given or Reading()).items()
-        return replace(self.workspace.reading, **{k: v for k, v in options if v is not None})
-
-    def _with_a_list(self, write: bool = False) -> Snapshot:
+    def _require_list(self, to_write: bool = False) -> None:
+        """Refuse at once, and not after the slow work, if the keyword list cannot serve."""
         if self.settings.all_words:
             raise FilterError("--all-words has no list to work on; leave it out")
-        if write:
-            self.workspace.files["keywords"].require_writable()
-        return self._snapshot
+        if to_write:
+            self._snapshot.workspace.files["keywords"].require_writable()
 
-    def _edit(
-        self, adding: bool, given: Sequence[str], name: ListName, dry_run: bool, progress: Progress
-    ) -> "Edit":
-        require_choice("--list", name, ListName)
-        texts = _texts(given, name)
-        if name == "keywords":
-            now = self._with_a_list(write=not dry_run)
-            proposal = analysis.edits.change_keywords(now, adding, texts, progress)
+    def _edit_list(
+        self,
+        action: Action,
+        entries: Sequence[str],
+        list_name: ListName,
+        dry_run: bool,
+        progress: Progress,
+    ) -> Edit:
+        require_choice("--list", list_name, ListName)
+        _require_texts(entries, list_name)
+        if list_name == "keywords":
+            self._require_list(to_write=not dry_run)
+            proposal = propose_keywords(self._snapshot, action, entries, progress)
         else:
-            proposal = analysis.edits.change_rules(self._snapshot, adding, texts, name)
-        return self._carry_out(proposal, name, not dry_run)
+            proposal = propose_rules(self._snapshot, action, entries, list_name)
+        return proposal.edit if dry_run else self._save(proposal)
 
-    def _carry_out(self, proposal: "Proposal", name: ListName, write: bool) -> "Edit":
-        (edit, rewrite), source = proposal, self.workspace.files[name]
-        if not (write and rewrite):
-            return edit
-        with self._changing(), locked(source):
-            # Read again under the lock: another command may have edited the list meanwhile.
-            rewrite(document := Document(source.exact_text()))
-            source.write(document.text())
-        return edit._replace(written=True)
+    def _save(self, proposal: Proposal) -> Edit:
+        if not proposal.change:
+            return proposal.edit
+        with self._store.editing() as workspace:
+            proposal.change.save(workspace)
+        return proposal.edit._replace(written=True)
 
 
-def _texts(texts: Iterable[str], name: str = "messages") -> list[str]:
+def _sample_lines(messages: Iterable[str], name: str) -> list[str]:
+    return [line_of_sample(message) for message in _as_texts(messages, name)]
+
+
+def _list_lines(entries: Iterable[str], name: str) -> list[str]:
+    lines = [entry.strip() for entry in _as_texts(entries, name)]
+    for number, line in enumerate(lines, 1):
+        if LINE_END.search(line):
+            raise error_at(name, number, "it must be one line; use a space")
+    return lines
+
+
+def _as_texts(texts: Iterable[str], name: str = "messages") -> list[str]:
+    """A caller's texts as a list. `name` is what an error calls them."""
     # A table or a mapping would give its column names, and a string its letters.
     if isinstance(texts, str | bytes | dict) or hasattr(texts, "columns"):
         raise TypeError(f"{name} must be a list or one column of strings, not {type(texts)}")
     listed = list(texts)
-    if not all(issubclass(kind, str) for kind in set(map(type, listed))):
-        position = next(n for n, text in enumerate(listed) if not isinstance(text, str))
-        problem = f"is {listed[position]!r:.40}, not text; fill it in or drop it"
-        raise FilterError(f"{name}: the value at position {position} {problem}")
+    _require_texts(listed, name)
     return listed
+
+
+def _require_texts(values: Sequence[object], name: str) -> None:
+    """Refuse a value that is no string, such as the NaN of an empty cell in pandas."""
+    for position, value in enumerate(values):
+        if not isinstance(value, str):
+            problem = f"is {value!r:.40}, not text; fill it in or drop it"
+            raise FilterError(f"{name}: the value at position {position} {problem}")

@@ -58,7 +58,7 @@ class FileChoices:
     allow: Sequence[Path] = _option(Kind.FILES, "More allow rules.", "FILE", default=())
 
     def __post_init__(self) -> None:
-        require_encoding("--model-encoding", self.model_encoding)
+        _require_encoding("--model-encoding", self.model_encoding)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Reading:
     def __post_init__(self) -> None:
         if self.input_format:
             require_choice("--input-format", self.input_format, InputFormat)
-        require_encoding("--encoding", self.encoding)
+        _require_encoding("--encoding", self.encoding)
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,7 @@ def require_probability(option: str, value: float | None) -> None:
         raise bad_option(option, value, "above 0 and below 1")
 
 
-def require_encoding(option: str, name: str | None) -> None:
+def _require_encoding(option: str, name: str | None) -> None:
     # `codecs.lookup` would also accept codecs such as "hex", which are not for text.
     try:
         io.TextIOWrapper(io.BytesIO(), name or "utf-8")

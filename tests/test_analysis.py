@@ -15,8 +15,8 @@ from sklearn import metrics
 from sklearn.naive_bayes import BernoulliNB
 
 from keyword_filter import KeywordFilter
-from keyword_filter.analysis.evaluation import measure
-from keyword_filter.analysis.suggest import Chooser
+from keyword_filter.analysis.chooser import Chooser
+from keyword_filter.analysis.metrics import measure
 
 STARTER_SPAM, STARTER_HAM = (
     [line for line in read_lines(ROOT / "samples" / name) if not line.startswith("; ")]
@@ -75,7 +75,8 @@ def test_cross_validation_equals_scikit_learns():
 
 def test_two_samples_can_be_evaluated():
     result = KeywordFilter(["win"], ["hello"], ["win"]).evaluate()
-    assert (result.untrained, result.bayes.unsure) == (2, 2)
+    assert result.bayes.unsure == 2
+    assert "Too few samples: for 2," in result.caveats[0]
 
 
 def test_a_test_set_is_not_called_held_out(small):

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import KeywordFilter
-from keyword_filter.workspace import editing
+from keyword_filter.workspace import writing
 
 LIST = Path("KeyWords.txt")
 
@@ -110,10 +110,13 @@ def test_any_message_reads_back_as_it_was_given(messages):
             Path(folder, name).touch()
         spam_filter = KeywordFilter.from_files(folder)
         spam_filter.learn("spam", messages)
-        stored = [record.message for record in spam_filter.workspace.files["spam"].samples("spam")]
+        stored = [
+            record.message
+            for record in spam_filter._snapshot.workspace.files["spam"].samples("spam")
+        ]
         assert stored == [message.replace("\n", " ") for message in messages]
         spam_filter.forget(messages)
-        assert spam_filter.workspace.files["spam"].samples("spam") == []
+        assert spam_filter._snapshot.workspace.files["spam"].samples("spam") == []
 
 
 def test_a_named_list_is_written_in_its_encoding(small):
@@ -165,7 +168,7 @@ keyword_filter.KeywordFilter.from_files().learn("spam", ["see you"])"""
 
 
 def test_a_lock_with_no_known_owner_is_named(small, monkeypatch):
-    monkeypatch.setattr(editing, "_LOCK_SECONDS", 0.1)
+    monkeypatch.setattr(writing, "_LOCK_PATIENCE_SECONDS", 0.1)
     Path(".KeyWords.txt.lock").touch()
     assert small("keywords", "add", "lunch").refused(".KeyWords.txt.lock", "delete")
     assert read_lines(LIST) == KEYWORDS

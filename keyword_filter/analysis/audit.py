@@ -7,19 +7,25 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import regex
 
-from keyword_filter.analysis.cross_validation import CrossValidation, Fold, HeldOutScores, Recipe
-from keyword_filter.arrays import Ints, Mask
+from keyword_filter.analysis.cross_validation import (
+    CountedSamples,
+    HeldOutScores,
+    split_into_folds,
+)
+from keyword_filter.analysis.metrics import measure_bayes
+from keyword_filter.analysis.recipe import recipe_of
+from keyword_filter.analysis.removal import RemovalEffects
+from keyword_filter.analysis.stand_ins import StandIns
+from keyword_filter.arrays import Ints
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.progress import Progress
-from keyword_filter.scoring.model import Evidence
-from keyword_filter.scoring.verdicts import SPAM, bayes_verdicts
-from keyword_filter.scoring.weights import shift_on_removal
-from keyword_filter.settings import Settings
-from keyword_filter.workspace.store import Samples, Snapshot
+from keyword_filter.settings import OTHER_LABEL, Settings
+from keyword_filter.workspace.samples import Samples, has_both_classes
+from keyword_filter.workspace.snapshot import Snapshot
 
-# The gravest first. From "redundant" on, they are seldom worth acting on.
+# The gravest comes first.
 Problem = Literal[
     "blocks ham",
     "allows spam",
@@ -30,21 +36,31 @@ Problem = Literal[
     "unused",
     "marginal",
 ]
-PROBLEMS: tuple[Problem, ...] = get_args(Problem)
+_GRAVEST_FIRST = get_args(Problem)
 
-_LIKE_REGEX = re.compile(
-    r"\.[*+?].|.\.[*+]|\[.+-.+\]|\\[bwsDWS.]|\\d[+?]|\{\d*,\d*\}|\w\|\w|^\^\w|[^\W\d]\$$"
+_LIKE_A_REGEX = re.compile(
+    r"""(?x)
+      \.[*+?]. | .\.[*+]             # A repeated dot, as in a.*b
+    | \[.+-.+\]                      # A range, as in [a-z]
+    | \\[bwsDWS.] | \\d[+?]          # An escape that only a regex has
+    | \{\d*,\d*\}                    # A repeat, as in {2,5}
+    | \w\|\w                         # A choice, as in a|b
+    | ^\^\w | [^\W\d]\$$             # An anchor, as in ^win or win$
+    """
 )
-_HIDDEN = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\p{Cc}]--[\t\ufe0f]]")
-# An Ethiopic letter, standing for whatever a wildcard may match.
+# A tab is harmless, and U+FE0F belongs to many emoji.
+_INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\p{Cc}]--[\t\ufe0f]]")
+# This Ethiopic letter stands for whatever a wildcard may match. Hardly any keyword has it.
 _ANY_LETTER = "ሀ"
-_NO_WEIGHT = "in no sample, so it has no weight"
-_EXAMPLES = 2
+_MOST_EXAMPLES = 2
+# Two keywords may be in the same few samples by chance, and one or two errors come and go too.
 _LEAST_SHARED_SAMPLES = 5
-_LEAST_HARM = 3  # One or two errors come and go by chance.
+_LEAST_HARMFUL_ERRORS = 3
 
 
 class Finding(NamedTuple):
+    """One problem of one keyword or rule."""
+
     line: int
     keyword: str
     problem: Problem
@@ -54,139 +70,139 @@ class Finding(NamedTuple):
 
     @property
     def is_minor(self) -> bool:
-        return PROBLEMS.index(self.problem) >= PROBLEMS.index("redundant")
+        """Whether it is seldom worth acting on."""
+        return self.problem in ("redundant", "unused", "marginal")
+
+    @property
+    def is_about_rule(self) -> bool:
+        return self.problem in ("blocks ham", "allows spam")
 
 
-def audit(now: Snapshot, progress: Progress) -> list[Finding]:
-    """The gravest first."""
-    samples, listed = now.samples, now.keyword_list.listed
-    if not (now.rules.rules and samples.records):
-        now.require_samples()
-    findings = list(_misplaced_rules(now.rules, samples))
-    if samples.has_both_classes():
-        validation, keywords = CrossValidation.of(now, progress), distinct(listed)
-        (held_out,) = validation.score(Recipe.of(now.keyword_list), also=keywords)
-        containing = held_out.found.messages_by_keyword()[: len(keywords)]
-        findings += _harmful(keywords, containing, held_out, samples)
-        findings += _miswritten(listed, now.settings)
-        findings += _redundant(keywords, containing, now.settings)
-        unused = (each for each, hit in zip(keywords, containing, strict=True) if not len(hit))
-        findings += [_finding(each, "unused", _NO_WEIGHT) for each in unused]
-    return sorted(findings, key=lambda each: (PROBLEMS.index(each.problem), each.line))
+def audit(snapshot: Snapshot, progress: Progress) -> list[Finding]:
+    """All findings, the gravest first."""
+    # Rules can be checked against samples of one class. Keywords need both.
+    if not (snapshot.rules and snapshot.samples):
+        snapshot.require_samples()
+    findings = list(_rules_that_hit_the_wrong_class(snapshot.rules, snapshot.samples))
+    if has_both_classes(snapshot.samples.is_spam):
+        findings += _keyword_findings(snapshot, progress)
+    return sorted(findings, key=lambda found: (_GRAVEST_FIRST.index(found.problem), found.line))
 
 
-def _misplaced_rules(rules: RuleSet, samples: Samples) -> Iterator[Finding]:
-    for rule, hit in rules.messages_hit(samples.messages).items():
-        if wrong := [samples.messages[n] for n in hit if samples.records[n].label != rule.label]:
+def _rules_that_hit_the_wrong_class(rules: RuleSet, samples: Samples) -> Iterator[Finding]:
+    for rule, numbers in rules.messages_hit(samples.messages).items():
+        records = [samples.records[number] for number in numbers]
+        wrong = [record.message for record in records if record.label != rule.label]
+        if wrong:
             problem: Problem = "blocks ham" if rule.label == "spam" else "allows spam"
-            detail = f"hits {len(wrong):,} of the {problem.split()[1]} samples"
+            detail = f"hits {len(wrong):,} of the {OTHER_LABEL[rule.label]} samples"
             yield _finding(rule, problem, detail, wrong)
 
 
-def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Finding]:
-    first: dict[Pattern, Keyword] = {}
-    for keyword in listed:
-        if (original := first.setdefault(keyword.pattern, keyword)) is not keyword:
-            yield _finding(keyword, "duplicate", f"the same as {_cite(original)}")
-        is_literal = settings.match != "regex" and not keyword.is_suggested
-        if is_literal and _LIKE_REGEX.search(keyword.written):
-            yield _finding(keyword, "malformed", "looks like a regex, but is matched literally")
-        if hidden := _HIDDEN.search(keyword.written):
-            yield _finding(keyword, "malformed", f"holds the invisible U+{ord(hidden[0]):04X}")
+def _keyword_findings(snapshot: Snapshot, progress: Progress) -> Iterator[Finding]:
+    keywords = distinct(snapshot.keyword_list.listed)
+    folds = split_into_folds(snapshot.samples)
+    lists = StandIns(snapshot, folds, progress).lists_for(recipe_of(snapshot.keyword_list))
+    # The real keywords come first, so each has the same number in the counts as in the list.
+    counted = CountedSamples(snapshot.samples, [keywords, *lists], snapshot.settings)
+    messages_by_keyword = counted.counts.messages_by_keyword()[: len(keywords)]
+    held_out = counted.cross_validate(folds, lists)
 
-
-def _redundant(
-    keywords: list[Keyword], containing: list[Ints], settings: Settings
-) -> Iterator[Finding]:
-    covered = {} if settings.match == "regex" else _covered(Matcher(keywords, settings))
-    first_with: dict[bytes, int] = {}
-    for index, (keyword, messages) in enumerate(zip(keywords, containing, strict=True)):
-        if index in covered:
-            yield _finding(keyword, "redundant", f"{_cite(covered[index])} hits wherever it does")
-        elif len(messages) >= _LEAST_SHARED_SAMPLES:
-            twin = first_with.setdefault(messages.tobytes(), index)
-            if twin != index:
-                detail = f"in just the same samples as {_cite(keywords[twin])}"
-                yield _finding(keyword, "redundant", detail)
-
-
-def _covered(matcher: Matcher) -> dict[int, Keyword]:
-    """Keywords whose own text another keyword matches, as `win*` does `winner`."""
-    patterns = [keyword.pattern for keyword in matcher.keywords]
-
-    def hits_with(digit: str) -> set[tuple[int, int]]:
-        found = matcher.count(
-            [
-                _ANY_LETTER * open_start + text.replace(ANY_DIGIT, digit) + _ANY_LETTER * open_end
-                for text, open_start, open_end, _ in patterns
-            ]
-        )
-        return set(zip(found.messages.tolist(), found.keywords.tolist(), strict=True))
-
-    return {
-        index: matcher.keywords[other]
-        for index, other in sorted(hits_with("3") & hits_with("8"), reverse=True)
-        if other != index and not (patterns[index].is_named or patterns[other].is_named)
-    }
+    yield from _harmful(keywords, messages_by_keyword, held_out, snapshot.samples)
+    yield from _miswritten(snapshot.keyword_list.listed, snapshot.settings)
+    yield from _redundant(keywords, messages_by_keyword, snapshot.settings)
+    for keyword, messages in zip(keywords, messages_by_keyword, strict=True):
+        if not len(messages):
+            yield _finding(keyword, "unused", "in no sample, so it has no weight")
 
 
 def _harmful(
-    keywords: list[Keyword], containing: list[Ints], held_out: HeldOutScores, samples: Samples
+    keywords: Sequence[Keyword],
+    messages_by_keyword: Sequence[Ints],
+    held_out: HeldOutScores,
+    samples: Samples,
 ) -> Iterator[Finding]:
     """Keywords whose removal lowers the errors, both among the messages that they hit and overall.
 
     The first test keeps out the many that merely nudge a borderline message by being absent.
     """
-    judgement, is_spam, size = held_out.judgement, samples.is_spam, len(held_out.keywords)
-    errors = int(((judgement.bayes_verdicts == SPAM) != is_spam).sum())
-    removals = [_Removal(fold, is_spam[fold.test]) for fold in held_out.folds]
-    saved_where_hit = sum((each.saved_where_hit() for each in removals), np.zeros(size))
-    for index in np.flatnonzero(saved_where_hit[: len(keywords)] > 0).tolist():
-        if (fewer := sum(each.saved_overall(index) for each in removals)) > 0:
-            detail = f"without it, held-out errors fall from {errors:,} to {errors - fewer:,}"
-            ham = containing[index][~is_spam[containing[index]]]
-            worst = [samples.messages[n] for n in ham[np.argsort(-judgement.log_odds[ham])]]
-            problem: Problem = "harmful" if fewer >= _LEAST_HARM else "marginal"
-            yield _finding(keywords[index], problem, detail, worst)
+    errors = measure_bayes(held_out.methods, samples.is_spam).errors
+    effects = [RemovalEffects(fold, samples.is_spam) for fold in held_out.folds]
+    saved_where_hit = np.zeros(len(keywords))
+    for effect in effects:
+        saved_where_hit += effect.errors_saved_where_hit()[: len(keywords)]
+
+    for number in np.flatnonzero(saved_where_hit > 0).tolist():
+        saved = sum(effect.errors_saved(number) for effect in effects)
+        if saved <= 0:
+            continue
+        problem: Problem = "harmful" if saved >= _LEAST_HARMFUL_ERRORS else "marginal"
+        detail = f"without it, held-out errors fall from {errors:,} to {errors - saved:,}"
+        containing = messages_by_keyword[number]
+        ham = containing[~samples.is_spam[containing]]
+        most_like_spam = ham[np.argsort(-held_out.methods.log_odds[ham])]
+        examples = [samples.messages[sample] for sample in most_like_spam.tolist()]
+        yield _finding(keywords[number], problem, detail, examples)
 
 
-class _Removal:
-    """How many fewer errors Bayes makes in one fold without a keyword. No refit is needed."""
+def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Finding]:
+    first_by_pattern: dict[Pattern, Keyword] = {}
+    for keyword in listed:
+        first = first_by_pattern.setdefault(keyword.pattern, keyword)
+        if first is not keyword:
+            yield _finding(keyword, "duplicate", f"the same as {_cite(first)}")
+        may_be_meant_as_regex = settings.match != "regex" and not keyword.is_suggested
+        if may_be_meant_as_regex and _LIKE_A_REGEX.search(keyword.written):
+            yield _finding(keyword, "malformed", "looks like a regex, but is matched literally")
+        if invisible := _INVISIBLE.search(keyword.written):
+            yield _finding(keyword, "malformed", f"holds the invisible U+{ord(invisible[0]):04X}")
 
-    def __init__(self, fold: Fold, is_spam: Mask) -> None:
-        self._model, self._is_spam, model = fold.model, is_spam, fold.model
-        self._found = found = fold.found.of_keywords(model.matrix.is_seen)
-        self._evidence = model.evidence(found)
-        self._was_wrong = (model.score(found).bayes_verdicts == SPAM) != is_spam
-        self._times = found.hits if model.counts_repeats else np.ones_like(found.hits)
-        self._all_times = np.bincount(found.messages, self._times, len(is_spam))
-        self._shifts = shift_on_removal(model.likelihoods, model.settings) * model.matrix.is_seen
 
-    def saved_where_hit(self) -> Ints:
-        saved = self._saved(self._found.messages, self._found.keywords, self._times)
-        return np.bincount(self._found.keywords, saved, self._found.keyword_count)
+def _redundant(
+    keywords: Sequence[Keyword], messages_by_keyword: Sequence[Ints], settings: Settings
+) -> Iterator[Finding]:
+    covering = {} if settings.match == "regex" else _covering_keywords(keywords, settings)
+    first_by_messages: dict[bytes, Keyword] = {}
+    for keyword, messages in zip(keywords, messages_by_keyword, strict=True):
+        if keyword in covering:
+            detail = f"{_cite(covering[keyword])} hits wherever it does"
+            yield _finding(keyword, "redundant", detail)
+        elif len(messages) >= _LEAST_SHARED_SAMPLES:
+            first = first_by_messages.setdefault(messages.tobytes(), keyword)
+            if first is not keyword:
+                yield _finding(keyword, "redundant", f"in just the same samples as {_cite(first)}")
 
-    def saved_overall(self, keyword: int) -> int:
-        times, is_own = np.zeros(len(self._is_spam), np.intp), self._found.keywords == keyword
-        times[self._found.messages[is_own]] = self._times[is_own]
-        return int(self._saved(np.arange(len(times)), keyword, times).sum())
 
-    def _saved(self, message: Ints, keyword: Ints | int, times: Ints) -> Ints:
-        """1, 0 or -1 for each message, which holds its keyword so many times."""
-        model, others = self._model, self._all_times[message] - times
-        present, absent, lengths = Evidence._make(each[message] for each in self._evidence)
-        present = present - times * model.present_weights[keyword] + others * self._shifts[keyword]
-        absent = absent - np.where(times, 0, model.absent_weights[keyword])
-        log_odds = model.log_odds(Evidence(present, absent, lengths))
-        says_spam = bayes_verdicts(log_odds, others > 0, model.settings.unsure_range) == SPAM
-        is_wrong = says_spam != self._is_spam[message]
-        return np.asarray(self._was_wrong[message].astype(np.intp) - is_wrong)
+def _covering_keywords(keywords: Sequence[Keyword], settings: Settings) -> dict[Keyword, Keyword]:
+    """For a keyword such as `winner`, the first other one that matches it, such as `win*`."""
+    matcher = Matcher(keywords, settings)
+
+    def matches_with(digit: str) -> set[tuple[int, int]]:
+        examples = [_example_of(keyword.pattern, digit) for keyword in keywords]
+        counts = matcher.count(examples)
+        return set(zip(counts.messages.tolist(), counts.keywords.tolist(), strict=True))
+
+    covering: dict[Keyword, Keyword] = {}
+    # What matches a `\d` as two different digits does not depend on which digit it is.
+    for number, other_number in sorted(matches_with("3") & matches_with("8")):
+        keyword = keywords[number]
+        other = keywords[other_number]
+        if other is not keyword and not keyword.pattern.is_named and not other.pattern.is_named:
+            covering.setdefault(keyword, other)
+    return covering
+
+
+def _example_of(pattern: Pattern, digit: str) -> str:
+    """A text that the pattern hits, with no more in it than every hit has."""
+    before = _ANY_LETTER if pattern.open_start else ""
+    after = _ANY_LETTER if pattern.open_end else ""
+    return before + pattern.text.replace(ANY_DIGIT, digit) + after
 
 
 def _finding(
     keyword: Keyword, problem: Problem, detail: str, examples: Sequence[str] = ()
 ) -> Finding:
-    shown = tuple(examples[:_EXAMPLES])
+    shown = tuple(examples[:_MOST_EXAMPLES])
     return Finding(keyword.line, keyword.written, problem, detail, shown, keyword.source)
 
 

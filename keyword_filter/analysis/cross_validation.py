@@ -1,196 +1,101 @@
 """Scores each sample by a model that has not seen it.
 
-Suggested keywords have seen every sample, so each fold chooses its own in their place. That is
-slow, and the choices are therefore kept in a cache.
+The samples are split into folds. Each fold in turn is held out, and is scored by a model that is
+counted from all the others.
 """
 
-import hashlib
-import json
-import os
-import tempfile
-import unicodedata
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
-from keyword_filter.analysis.suggest import Chooser
-from keyword_filter.arrays import Mask
+from keyword_filter.arrays import Ints, Mask
+from keyword_filter.errors import bad_option
 from keyword_filter.matching.hits import HitCounts
-from keyword_filter.matching.keyword_list import KeywordList
-from keyword_filter.matching.keywords import Keyword, Pattern, distinct
+from keyword_filter.matching.keywords import Keyword, distinct
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.progress import Progress, no_progress
 from keyword_filter.scoring.model import MethodScores, Model
 from keyword_filter.scoring.verdicts import UNSURE
-from keyword_filter.settings import Settings, require
-from keyword_filter.workspace.store import Samples, Snapshot
+from keyword_filter.settings import Settings
+from keyword_filter.workspace.samples import Samples, has_both_classes
 
-DEFAULT_FOLDS = 5
-_MOST_CACHE_FILES = 100
-
-Choices = tuple[int, list[list[Pattern]]]  # how many keywords were asked for, and each fold's
+DEFAULT_FOLD_COUNT = 5
 
 
-class Recipe(NamedTuple):
-    """How a list was made, so that each fold can make its own likewise."""
+def split_into_folds(samples: Samples, fold_count: int = DEFAULT_FOLD_COUNT) -> list[Mask]:
+    """For each fold, which samples it holds out.
 
-    written: list[Keyword]
-    given: Sequence[Keyword] = ()  # the written keywords that `suggest` took into account
-    suggestions: int = 0
-    rejected: Sequence[Keyword] = ()
-
-    @classmethod
-    def of(cls, parsed: KeywordList) -> "Recipe":
-        keywords = distinct(parsed.listed)
-        written = [keyword for keyword in keywords if not keyword.is_suggested]
-        chosen = distinct([*(each for each in keywords if each.is_suggested), *parsed.rejected])
-        # `suggest` appends, so whatever stands below its last line came later.
-        last_line = max((keyword.line for keyword in chosen), default=0)
-        given = [keyword for keyword in written if keyword.line < last_line]
-        has_suggestions = len(written) < len(keywords)
-        return cls(written, given, len(chosen) if has_suggestions else 0, parsed.rejected)
+    A message's fold follows from its text, so copies of it never both train and test. A fold is
+    left out if the other samples lack a class, because there can then be no model for it.
+    """
+    if not 2 <= fold_count <= 100:
+        raise bad_option("--folds", fold_count, "from 2 to 100")
+    texts = (message.casefold().encode(errors="replace") for message in samples.messages)
+    fold_numbers = np.array([zlib.crc32(text) % fold_count for text in texts])
+    folds = [fold_numbers == number for number in range(fold_count)]
+    return [fold for fold in folds if fold.any() and has_both_classes(samples.is_spam[~fold])]
 
 
-class Fold(NamedTuple):
+class FoldResult(NamedTuple):
+    """The samples that one fold holds out, the hits in them, and the model of the others."""
+
+    is_held_out: Mask
+    counts: HitCounts
     model: Model
-    test: Mask
-    found: HitCounts  # in the test messages
 
 
 class HeldOutScores(NamedTuple):
-    """`found` is for all samples and `keywords`. Samples that are not `tested` stay unsure."""
+    """Every sample's scores, from the fold that holds it out. One in no fold is unsure."""
 
-    keywords: list[Keyword]
-    found: HitCounts
-    folds: list[Fold]
-    judgement: MethodScores
-    tested: Mask
+    methods: MethodScores
+    folds: list[FoldResult]
 
 
-class CrossValidation:
-    """Each of `tests` is a set of samples, to be judged by a model of all the others."""
+class CountedSamples:
+    """The hits in the samples of every keyword in some lists. Matching is slow, so it is done once.
 
-    def __init__(self, samples: Samples, tests: list[Mask], settings: Settings) -> None:
-        self.samples, self.settings = samples, settings
-        self._tested = np.logical_or.reduce([np.zeros(len(samples.records), bool), *tests])
-        # Where training would lack a class, there can be no model.
-        self._tests = [test for test in tests if samples.has_both_classes(~test)]
-        self._progress: Progress = no_progress
-        self._remembered: dict[str, Choices] = {}
-        self._on_disk = False
+    The keywords are numbered in the order of the lists.
+    """
 
-    @classmethod
-    def of(cls, now: Snapshot, progress: Progress, folds: int = DEFAULT_FOLDS) -> "CrossValidation":
-        """A message's fold follows from its text, so copies of it never both train and test."""
-        require(2 <= folds <= 100, "--folds", folds, "from 2 to 100")
-        texts = (message.casefold().encode(errors="replace") for message in now.samples.messages)
-        fold = np.array([zlib.crc32(text) % folds for text in texts])
-        tests = [fold == each for each in sorted(set(fold.tolist()))]
-        result = cls(now.samples, tests, now.settings)
-        result._progress, result._remembered = progress, now.remembered
-        result._on_disk = now.workspace.folder is not None
-        return result
+    def __init__(
+        self, samples: Samples, lists: Iterable[Sequence[Keyword]], settings: Settings
+    ) -> None:
+        self.samples = samples
+        self._settings = settings
+        self.keywords = distinct(chain.from_iterable(lists))
+        self._numbers = {keyword.pattern: number for number, keyword in enumerate(self.keywords)}
+        self.counts = Matcher(self.keywords, settings).count(samples.messages)
 
-    @cached_property
-    def chooser(self) -> Chooser:
-        return Chooser(self.samples.messages, self.samples.is_spam, self.settings, self._progress)
+    def numbers_of(self, keywords: Sequence[Keyword]) -> list[int]:
+        return [self._numbers[keyword.pattern] for keyword in keywords]
 
-    def score(self, *recipes: Recipe, also: Sequence[Keyword] = ()) -> list[HeldOutScores]:
-        """The samples are matched once, for all the recipes and for `also`, which come first."""
-        chosen = [self._suggestions(recipe) for recipe in recipes]
-        lists = [recipe.written for recipe in recipes] + [
-            each for folds in chosen for each in folds
-        ]
-        keywords = distinct([*also, *(keyword for each in lists for keyword in each)])
-        found = Matcher(keywords, self.settings).count(self.samples.messages)
-        places = {keyword.pattern: place for place, keyword in enumerate(keywords)}
+    def counts_of(self, keywords: Sequence[Keyword]) -> HitCounts:
+        """The hits of one list. The other keywords have none, so a model gives them no weight."""
+        is_listed = np.zeros(len(self.keywords), bool)
+        is_listed[self.numbers_of(keywords)] = True
+        return self.counts.of_keywords(is_listed)
+
+    def cross_validate(
+        self, folds: Sequence[Mask], lists: Sequence[Sequence[Keyword]]
+    ) -> HeldOutScores:
+        """Score each fold with its own one of the lists."""
+        methods = MethodScores.filled(len(self.samples), 0.0, UNSURE)
         results = []
-        for recipe, suggested in zip(recipes, chosen, strict=True):
-            written = [places[keyword.pattern] for keyword in recipe.written]
-            folds, judgement = [], MethodScores.filled(len(self._tested), 0.0, UNSURE)
-            for test, own in zip(self._tests, suggested, strict=True):
-                # A keyword that loses its hits is left out of the model.
-                is_listed = np.zeros(len(keywords), bool)
-                is_listed[written + [places[keyword.pattern] for keyword in own]] = True
-                listed = found if is_listed.all() else found.of_keywords(is_listed)
-                trained, tested = map(listed.of_messages, map(np.flatnonzero, (~test, test)))
-                model = Model(trained, self.samples.is_spam[~test], self.settings)
-                folds.append(Fold(model, test, tested))
-                for column, values in zip(judgement, model.score(tested), strict=True):
-                    column[test] = values
-            results.append(HeldOutScores(keywords, found, folds, judgement, self._tested))
-        return results
-
-    def _suggestions(self, recipe: Recipe) -> list[list[Keyword]]:
-        if not recipe.suggestions:
-            return [[] for _ in self._tests]
-        settings, given = self.settings, [keyword.pattern for keyword in recipe.given]
-        options = settings.match, settings.case_sensitive, float(settings.alpha), settings.prior
-        key = _digest(self._samples_digest, repr([options, sorted(given)]), _code_digest())
-        count, choices = self._remembered.get(key) or (_load(key) if self._on_disk else (0, []))
-        # Keywords are chosen one by one, so a longer choice starts with every shorter one.
-        if count < recipe.suggestions:
-            count, trains = recipe.suggestions, [~test for test in self._tests]
-            choices = self.chooser.choose(trains, sorted(given), count)
-            if self._on_disk:
-                _store(key, (count, choices))
-        self._remembered.clear()
-        self._remembered[key] = count, choices
-        rejected = {keyword.pattern for keyword in recipe.rejected}
-        return [
-            [Keyword("", each) for each in choice[: recipe.suggestions] if each not in rejected]
-            for choice in choices
-        ]
-
-    @cached_property
-    def _samples_digest(self) -> str:
-        sizes = np.array([len(message) for message in self.samples.messages])
-        arrays = (each.tobytes().hex() for each in (sizes, self.samples.is_spam, *self._tests))
-        return _digest(*arrays, "".join(self.samples.messages))
+        for is_held_out, keywords in zip(folds, lists, strict=True):
+            counts = self.counts_of(keywords)
+            training = np.flatnonzero(~is_held_out)
+            held_out = np.flatnonzero(is_held_out)
+            model = Model(
+                counts.of_messages(training), self.samples.is_spam[training], self._settings
+            )
+            result = FoldResult(is_held_out, counts.of_messages(held_out), model)
+            _fill_in(methods, held_out, model.score(result.counts))
+            results.append(result)
+        return HeldOutScores(methods, results)
 
 
-def _load(key: str) -> Choices:
-    """Any failure is only a miss."""
-    with suppress(OSError, ValueError, RuntimeError):
-        checksum, content = (_cache_folder() / key).read_text("ascii").split("\n")
-        if checksum == _digest(key, content):
-            count, choices = json.loads(content)
-            return count, [[Pattern(*each) for each in choice] for choice in choices]
-    return 0, []
-
-
-def _store(key: str, choices: Choices) -> None:
-    content = json.dumps(choices)
-    with suppress(OSError, RuntimeError):
-        # Keywords are pieces of messages, so only their owner may read them.
-        (folder := _cache_folder()).mkdir(0o700, parents=True, exist_ok=True)
-        handle, temporary = tempfile.mkstemp(dir=folder)
-        with open(handle, "w", encoding="ascii", newline="") as file:
-            file.write(f"{_digest(key, content)}\n{content}")
-        os.replace(temporary, folder / key)
-        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_CACHE_FILES]:
-            old.unlink()
-
-
-def _cache_folder() -> Path:
-    import platformdirs  # Only a list with suggestions needs it.
-
-    return platformdirs.user_cache_path("keyword-filter")
-
-
-def _digest(*texts: str) -> str:
-    return hashlib.sha256("\n".join(texts).encode(errors="surrogatepass")).hexdigest()
-
-
-@cache
-def _code_digest() -> str:
-    """Other code, or another version of Unicode, may choose otherwise."""
-    paths = sorted(Path(__file__).parent.parent.glob("*/*.py"))
-    versions = unicodedata.unidata_version, regex.__version__, np.__version__
-    return _digest(*versions, *(path.read_text("utf-8") for path in paths))
+def _fill_in(whole: MethodScores, messages: Ints, part: MethodScores) -> None:
+    for array, values in zip(whole, part, strict=True):
+        array[messages] = values

@@ -1,213 +1,165 @@
-"""Changes to a list, and what they come to."""
+"""Works out what `add`, `remove` and `suggest` would do to a list. Nothing is written here."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from keyword_filter.analysis.cross_validation import CrossValidation, HeldOutScores, Recipe
-from keyword_filter.analysis.evaluation import Metrics, measure_both
-from keyword_filter.matching.keyword_list import REJECTED_MARK, SUGGESTED_MARK, parse_keyword_list
-from keyword_filter.matching.keywords import Keyword, distinct, parse_argument
-from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rule_syntax import Rule, parse_rule_argument, parse_rules
+from keyword_filter.analysis.comparison import Comparison, compare
+from keyword_filter.analysis.cross_validation import CountedSamples, split_into_folds
+from keyword_filter.analysis.keyword_report import KeywordReport, Outcome, report_on_keywords
+from keyword_filter.analysis.recipe import Recipe, recipe_of
+from keyword_filter.analysis.stand_ins import StandIns
+from keyword_filter.errors import bad_option
+from keyword_filter.matching.keywords import Entry, Keyword, distinct, parse_argument
+from keyword_filter.matching.rule_syntax import parse_rule_argument
 from keyword_filter.matching.rules import RuleSet
-from keyword_filter.messages.records import Record
 from keyword_filter.progress import Progress
-from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
-from keyword_filter.scoring.model import Model
-from keyword_filter.scoring.verdicts import VERDICT_NAMES
-from keyword_filter.settings import Label, ListName, Settings, require
-from keyword_filter.workspace.editing import Document
-from keyword_filter.workspace.store import Samples, Snapshot
+from keyword_filter.scoring.model import MethodScores
+from keyword_filter.settings import ListName
+from keyword_filter.workspace.document import Document
+from keyword_filter.workspace.lists import ListChange, parse_entries
+from keyword_filter.workspace.samples import has_both_classes
+from keyword_filter.workspace.snapshot import Snapshot
+from keyword_filter.workspace.workspace import RULE_LABELS
 
-Outcome = Literal["added", "already listed", "removed", "not listed", "suggested"]
+Action = Literal["add", "remove"]
 
-_USUAL_SUGGESTIONS = 20
-_CONTEXT_BEFORE, _CONTEXT_AFTER = 16, 80
-
-
-class KeywordChange(NamedTuple):
-    keyword: str
-    outcome: Outcome
-    row: MatrixRow | None = None  # None for a rule, and until there are samples of both classes
-    example: str = ""  # a hit in its context, from the class that the keyword points to
-    samples: Sequence[Record] = ()  # those that a rule hits
-
-
-class VerdictChange(NamedTuple):
-    source: str
-    line: int
-    label: str | None
-    before: str
-    after: str
-    message: str
-
-
-class Comparison(NamedTuple):
-    """Held-out results before and after a change."""
-
-    heuristic: tuple[Metrics, Metrics]
-    bayes: tuple[Metrics, Metrics]
-    changes: list[VerdictChange]
-
-    @property
-    def gain(self) -> int:
-        """How many fewer errors Bayes makes."""
-        return self.bayes[0].errors - self.bayes[1].errors
+_USUAL_SUGGESTION_COUNT = 20
 
 
 class Edit(NamedTuple):
-    keywords: list[KeywordChange]
+    """What an edit came to. Rules, and edits that change nothing, have no `held_out`."""
+
+    keywords: list[KeywordReport]
     held_out: Comparison | None
     written: bool = False
 
 
-# What an edit would come to, and how to make it in the file, if there is anything to make.
-Proposal = tuple[Edit, Callable[[Document], None] | None]
+class Proposal(NamedTuple):
+    """What an edit would come to, and the change that makes it, if there is one worth making."""
+
+    edit: Edit
+    change: ListChange | None
 
 
-def change_keywords(
-    now: Snapshot, adding: bool, texts: Sequence[str], progress: Progress
+def propose_keywords(
+    snapshot: Snapshot, action: Action, texts: Sequence[str], progress: Progress
 ) -> Proposal:
-    listed, before = now.keyword_list.listed, Recipe.of(now.keyword_list)
-    patterns = {keyword.pattern for keyword in listed}
-    given = distinct(parse_argument(text, now.settings) for text in texts)
-    outcomes = {each: _outcome(adding, each.pattern in patterns) for each in given}
-    rewrite = partial(_rewrite, outcomes, now.settings, False)
-    is_change = bool({"added", "removed"} & set(outcomes.values()))
-    # Each fold keeps its own suggestions: a new choice would drown the edit in noise.
-    after = _recipe_after(now, rewrite)._replace(given=before.given)
-    recipes = [before, after] if is_change else [Recipe([])]
-    changes, comparisons = _try(outcomes, listed, recipes, CrossValidation.of(now, progress))
-    return Edit(changes, comparisons[0] if comparisons else None), rewrite if is_change else None
+    listed = snapshot.keyword_list.listed
+    keywords = [parse_argument(text, snapshot.settings) for text in texts]
+    outcomes, change = _plan(action, keywords, listed, "keywords")
+    if not has_both_classes(snapshot.samples.is_spam):
+        reports = [KeywordReport(keyword.written, outcomes[keyword]) for keyword in outcomes]
+        return Proposal(Edit(reports, held_out=None), change)
+
+    recipes = []
+    if change:
+        before = recipe_of(snapshot.keyword_list)
+        # Each fold keeps its stand-ins. A new choice would drown the edit's effect in noise.
+        after = _recipe_after(change, snapshot)._replace(given=before.given)
+        recipes = [before, after]
+    stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
+    reports, scores = _measure(snapshot, outcomes, listed, recipes, stand_ins)
+    held_out = compare(snapshot.samples, *scores) if change else None
+    return Proposal(Edit(reports, held_out), change)
 
 
-def suggest(now: Snapshot, count: int | None, replace: bool, progress: Progress) -> Proposal:
-    """Keywords that do not lower the held-out errors are shown, but not to be written."""
-    require(count is None or count >= 1, "--count", count, "1 or more")
-    now.require_samples()
-    (listed, rejected), validation = now.keyword_list, CrossValidation.of(now, progress)
-    kept = [keyword for keyword in listed if not (keyword.is_suggested and replace)]
-    count = count or len(listed) - len(kept) or _USUAL_SUGGESTIONS
-    given, unwanted = ([each.pattern for each in distinct(group)] for group in (kept, rejected))
-    everything = np.ones_like(now.samples.is_spam)
-    (chosen,) = validation.chooser.choose([everything], given, count, unwanted)
-    outcomes: dict[Keyword, Outcome] = {Keyword(each.spell(), each): "suggested" for each in chosen}
-    rewrite = partial(_rewrite, outcomes, now.settings, replace)
-    recipes = [Recipe.of(now.keyword_list), _recipe_after(now, rewrite)]
-    if replace:  # The new suggestions need only beat having none.
-        recipes.insert(1, Recipe(recipes[0].written))
-    changes, comparisons = _try(outcomes, kept, recipes, validation)
-    return Edit(changes, comparisons[0]), rewrite if chosen and comparisons[-1].gain > 0 else None
+def propose_rules(
+    snapshot: Snapshot, action: Action, texts: Sequence[str], list_name: ListName
+) -> Proposal:
+    match = snapshot.settings.rule_match
+    rules = [parse_rule_argument(text, RULE_LABELS[list_name], match) for text in texts]
+    lines = snapshot.workspace.files[list_name].lines()
+    listed = parse_entries(lines, list_name, snapshot.workspace)
+    outcomes, change = _plan(action, rules, listed, list_name)
+
+    exceptions = [rule for rule in snapshot.rules.rules if rule.kind == "exception"]
+    messages_hit = RuleSet([*outcomes, *exceptions], match).messages_hit(snapshot.samples.messages)
+    reports = []
+    for rule, outcome in outcomes.items():
+        samples = [snapshot.samples.records[number] for number in messages_hit[rule]]
+        reports.append(KeywordReport(rule.written, outcome, samples=samples))
+    return Proposal(Edit(reports, held_out=None), change)
 
 
-def change_rules(now: Snapshot, adding: bool, texts: Sequence[str], name: ListName) -> Proposal:
-    source, match = now.workspace.files[name], now.settings.rule_match
-    label: Label = "spam" if name == "block" else "ham"
-    given = {(rule := parse_rule_argument(text, label, match)).identity: rule for text in texts}
+def propose_suggestions(
+    snapshot: Snapshot, count: int | None, replace: bool, progress: Progress
+) -> Proposal:
+    """Keywords that do not lower the held-out errors are reported, but make no change."""
+    if count is not None and count < 1:
+        raise bad_option("--count", count, "1 or more")
+    snapshot.require_samples()
+    listed = snapshot.keyword_list.listed
+    staying = [keyword for keyword in listed if not (replace and keyword.is_suggested)]
+    count = count or len(listed) - len(staying) or _USUAL_SUGGESTION_COUNT
 
-    def listed_in(lines: Sequence[str]) -> list[Rule]:
-        rules = parse_rules(lines, label, match, source.name)
-        return [rule for rule in rules if rule.identity in given]
+    stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
+    suggestions = _choose(snapshot, stand_ins, staying, count)
+    change = ListChange("keywords", added=suggestions, drops_suggestions=replace)
 
-    def rewrite(document: Document) -> None:
-        listed = listed_in(document.lines)
-        if adding:
-            known = {rule.identity for rule in listed}
-            document.append(rule.written for key, rule in given.items() if key not in known)
+    before = recipe_of(snapshot.keyword_list)
+    # Suggestions that replace others need only do better than having none.
+    to_beat = Recipe(before.fixed) if replace else before
+    recipes = [before, to_beat, _recipe_after(change, snapshot)]
+    outcomes: dict[Keyword, Outcome] = dict.fromkeys(suggestions, "suggested")
+    reports, scores = _measure(snapshot, outcomes, staying, recipes, stand_ins)
+    scores_before, scores_to_beat, scores_after = scores
+
+    helps = bool(suggestions) and compare(snapshot.samples, scores_to_beat, scores_after).gain > 0
+    edit = Edit(reports, compare(snapshot.samples, scores_before, scores_after))
+    return Proposal(edit, change if helps else None)
+
+
+def _plan(
+    action: Action, entries: Sequence[Entry], listed: Sequence[Keyword], list_name: ListName
+) -> tuple[dict[Entry, Outcome], ListChange | None]:
+    """What becomes of each different entry, and the change to the list, if there is any."""
+    identities = {entry.identity for entry in listed}
+    outcomes: dict[Entry, Outcome] = {}
+    for entry in distinct(entries):
+        is_listed = entry.identity in identities
+        if action == "add":
+            outcomes[entry] = "already listed" if is_listed else "added"
         else:
-            document.remove({rule.line for rule in listed})
-
-    known = {rule.identity for rule in listed_in(source.lines())}
-    exceptions = [rule for rule in now.rules.rules if rule.kind == "exception"]
-    rules = RuleSet([*given.values(), *exceptions], match)
-    hit, changes = rules.messages_hit(now.samples.messages), []
-    for identity, rule in given.items():
-        outcome = _outcome(adding, identity in known)
-        samples = [now.samples.records[number] for number in hit[rule]]
-        changes.append(KeywordChange(rule.written, outcome, samples=samples))
-    is_change = len(known) < len(given) if adding else bool(known)
-    return Edit(changes, None), rewrite if is_change else None
+            outcomes[entry] = "removed" if is_listed else "not listed"
+    added = [entry for entry in outcomes if outcomes[entry] == "added"]
+    removed = [entry for entry in outcomes if outcomes[entry] == "removed"]
+    return outcomes, ListChange(list_name, added, removed) if added or removed else None
 
 
-def _recipe_after(now: Snapshot, rewrite: Callable[[Document], None]) -> Recipe:
-    (document := Document("")).append(now.keyword_lines)
-    rewrite(document)
-    return Recipe.of(now.parse(document.lines))
-
-
-def _outcome(adding: bool, is_listed: bool) -> Outcome:
-    if adding:
-        return "already listed" if is_listed else "added"
-    return "removed" if is_listed else "not listed"
-
-
-def _rewrite(
-    outcomes: dict[Keyword, Outcome], settings: Settings, replace: bool, document: Document
-) -> None:
-    """With `replace`, the earlier suggestions go. One that is removed by name is marked as such."""
-    listed = parse_keyword_list(document.lines, settings, "").listed
-    removed = {keyword.pattern for keyword, outcome in outcomes.items() if outcome == "removed"}
-    stale = set()
-    for keyword in listed:
-        if keyword.is_suggested and keyword.pattern in removed:
-            document.lines[keyword.line - 1] = f"; {REJECTED_MARK} {keyword.written}"
-        elif keyword.pattern in removed or (keyword.is_suggested and replace):
-            stale.add(keyword.line)
-    document.remove(stale)
-    patterns = {keyword.pattern for keyword in listed if keyword.line not in stale}
-    document.append(
-        f"{keyword.written} ; {SUGGESTED_MARK}" if outcome == "suggested" else keyword.written
-        for keyword, outcome in outcomes.items()
-        if outcome in ("added", "suggested") and keyword.pattern not in patterns
+def _choose(
+    snapshot: Snapshot, stand_ins: StandIns, staying: Sequence[Keyword], count: int
+) -> list[Keyword]:
+    """The suggestions for the real list, which are chosen from all the samples."""
+    (patterns,) = stand_ins.chooser.choose(
+        [np.ones(len(snapshot.samples), bool)],
+        given=[keyword.pattern for keyword in distinct(staying)],
+        count=count,
+        unwanted=[keyword.pattern for keyword in distinct(snapshot.keyword_list.rejected)],
     )
+    return [Keyword(pattern.spell(), pattern, is_suggested=True) for pattern in patterns]
 
 
-def _try(
-    outcomes: dict[Keyword, Outcome],
-    listed: Sequence[Keyword],
+def _recipe_after(change: ListChange, snapshot: Snapshot) -> Recipe:
+    """The recipe that `evaluate` will read from the file once the change is saved."""
+    document = Document.of_lines(snapshot.keyword_lines)
+    change.apply(document, snapshot.workspace)
+    return recipe_of(snapshot.parse_keywords(document.lines))
+
+
+def _measure(
+    snapshot: Snapshot,
+    outcomes: Mapping[Keyword, Outcome],
+    others: Sequence[Keyword],
     recipes: Sequence[Recipe],
-    validation: CrossValidation,
-) -> tuple[list[KeywordChange], list[Comparison]]:
-    """Each keyword's evidence as a member of the list, and the last recipe beside each other."""
-    samples, keywords = validation.samples, distinct([*listed, *outcomes])
-    if not samples.has_both_classes():
-        return [KeywordChange(each.written, outcome) for each, outcome in outcomes.items()], []
-    *earlier, last = validation.score(*recipes, also=keywords)
-    found = last.found.of_keywords(np.arange(len(last.keywords)) < len(keywords))
-    place_of = {keyword.pattern: place for place, keyword in enumerate(keywords)}
-    places = [place_of[keyword.pattern] for keyword in outcomes]
-    rows = matrix_rows(keywords, Model(found, samples.is_spam, validation.settings), places)
-    matcher, containing = Matcher(list(outcomes), validation.settings), found.messages_by_keyword()
-
-    changes = []
-    for number, outcome in enumerate(outcomes.values()):
-        place, row = places[number], rows[number]
-        typical = containing[place][samples.is_spam[containing[place]] == (row.bayes_weight > 0)]
-        example = (
-            samples.messages[typical[found.message_lengths[typical].argmin()]]
-            if len(typical)
-            else ""
-        )
-        hit = next((span.start for span in matcher.spans(example) if span.keyword == number), 0)
-        changes.append(KeywordChange(row.keyword, outcome, row, _around(example, hit)))
-    return changes, [_compare(samples, each, last) for each in earlier]
-
-
-def _compare(samples: Samples, before: HeldOutScores, after: HeldOutScores) -> Comparison:
-    old, new = (VERDICT_NAMES[each.judgement.bayes_verdicts] for each in (before, after))
-    changes = []
-    for index in np.flatnonzero(old != new):
-        source, line, message, label = samples.records[index]
-        changes.append(VerdictChange(source, line, label, old[index], new[index], message))
-    heuristic, bayes = zip(measure_both(before, samples), measure_both(after, samples), strict=True)
-    return Comparison(heuristic, bayes, changes)
-
-
-def _around(message: str, hit: int) -> str:
-    if hit <= _CONTEXT_BEFORE:
-        return message[: hit + _CONTEXT_AFTER]
-    start = message.find(" ", hit - _CONTEXT_BEFORE, hit) + 1 or hit - _CONTEXT_BEFORE
-    return "…" + message[start : hit + _CONTEXT_AFTER]
+    stand_ins: StandIns,
+) -> tuple[list[KeywordReport], list[MethodScores]]:
+    """A report on each keyword of an edit, beside the `others`; and each recipe's scores."""
+    whole_list = [*others, *outcomes]
+    lists_by_recipe = [stand_ins.lists_for(recipe) for recipe in recipes]
+    fold_lists = [keywords for lists in lists_by_recipe for keywords in lists]
+    counted = CountedSamples(snapshot.samples, [whole_list, *fold_lists], snapshot.settings)
+    reports = report_on_keywords(outcomes, whole_list, counted, snapshot.settings)
+    scores = [counted.cross_validate(stand_ins.folds, lists).methods for lists in lists_by_recipe]
+    return reports, scores

@@ -28,9 +28,9 @@ from keyword_filter.settings import Label, ListName, require
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.evaluation import Evaluation
-    from keyword_filter.filter import KeywordFilter
+    from keyword_filter.cli.opening import OpenedFilter
     from keyword_filter.messages.records import Record
-    from keyword_filter.workspace.store import SampleChange
+    from keyword_filter.workspace.learning import SampleChange
 
 Likelihoods = Annotated[bool, option("--likelihoods", "Show P(keyword|spam) and P(keyword|ham).")]
 
@@ -55,7 +55,7 @@ def explain(
         lines = ", ".join([*(str(record.line) for record in records[:5]), "…"][: len(records)])
         problem = f"{file} has {len(chosen):,} messages" + (f" on line {line}" if line else "")
         raise FilterError(problem + (f"; choose one with --line ({lines})" if records else ""))
-    result, scorer = spam_filter.explain(chosen[0].message), spam_filter.scorer
+    result, scorer = spam_filter.explain(chosen[0].message), spam_filter.snapshot.scorer
     out.show(
         lambda screen: output.score_tables.show_explanation(screen, result, scorer, likelihoods),
         lambda: output.export.explanation(result),
@@ -72,7 +72,7 @@ def matrix(
 ) -> None:
     """Show the keyword-by-class counts, with rates and both weights."""
     spam_filter = options.open_to_score(starter=out.is_table)
-    rows, model = spam_filter.matrix(sort), spam_filter.scorer.model
+    rows, model = spam_filter.matrix(sort), spam_filter.snapshot.scorer.model
     assert model
     out.show(
         lambda screen: output.score_tables.show_matrix(screen, rows, model, likelihoods),
@@ -100,13 +100,13 @@ def evaluate(
     require(bool(rate) or not save, "--save", "alone", "given with --false-alarms")
     require(out.is_table or not watching, "--format", out.format, "table with --watch")
     spam_filter = options.open(starter=out.is_table and not save)
-    spam_filter.workspace.require("spam", "ham")
+    spam_filter.snapshot.workspace.require_files("spam", "ham")
 
     def compute() -> "Evaluation":
         if test_files:
             return spam_filter.evaluate_files(test_spam, test_ham)
         with progress_bar() as progress:
-            return spam_filter.evaluate(folds=folds, progress=progress)
+            return spam_filter.evaluate(folds=5 if folds is None else folds, progress=progress)
 
     if watching:
         draw = output.analysis_tables.show_evaluation_change
@@ -125,18 +125,18 @@ def evaluate(
     if only or mistakes:
         rows = result.disagreements if only == "disagree" else result.mistakes
         out.show(
-            lambda screen: output.analysis_tables.show_held_out(screen, rows, result.edges),
+            lambda screen: output.analysis_tables.show_held_out(screen, rows, result.unsure_range),
             lambda: (analysis.evaluation.HeldOutMessage._fields, rows),
         )
-    notify(*result.caveats())
+    notify(*result.caveats)
 
 
 def audit(options: FilterOptions, out: OutputOptions) -> None:
     """Find the keywords and rules that the filter would be better without."""
     spam_filter, list_all = options.open(starter=out.is_table), out.limit is not None
-    spam_filter.require_files()
+    spam_filter.snapshot.workspace.require_files_to_score()
     with progress_bar() as progress:
-        findings = spam_filter.audit(progress)
+        findings = spam_filter.audit(progress=progress)
     out.show(
         lambda screen: output.analysis_tables.show_findings(screen, findings, list_all),
         lambda: (analysis.audit.Finding._fields, findings),
@@ -153,13 +153,13 @@ def suggest(
     """Find the keywords that would help the list most."""
     spam_filter = options.open(starter=out.is_table and not write)
     with progress_bar() as progress:
-        edit = spam_filter.suggest(count, write, progress, replace=replace)
+        edit = spam_filter.suggest(count, write, replace, progress=progress)
     out.show(
         lambda screen: output.analysis_tables.show_suggestions(screen, edit),
         lambda: output.export.edit(edit),
     )
     if edit.written:
-        notify(f"Saved {spam_filter.workspace.files['keywords'].path}.")
+        notify(f"Saved {spam_filter.snapshot.workspace.files['keywords'].path}.")
     elif edit.keywords and edit.held_out and (write or (edit.held_out.gain <= 0 and not replace)):
         notify("Nothing was written: held out, they did not help. Add samples, or change --count.")
     elif edit.keywords:
@@ -190,7 +190,7 @@ def list_command(verb: Literal["add", "remove"]) -> Callable[..., None]:
                 lambda: output.export.edit(edit),
                 _CHANGES_SHOWN,
             )
-        path, why = spam_filter.workspace.files[name].path, "Dry run: " if dry_run else ""
+        path, why = spam_filter.snapshot.workspace.files[name].path, "Dry run: " if dry_run else ""
         notify(f"Saved {path}." if edit.written else f"{why}{path} is unchanged.")
 
     return _named(command, verb, f"{verb.title()} keywords or rules, and show the effect.")
@@ -205,7 +205,7 @@ def sample_command(verb: Label | Literal["forget"]) -> Callable[..., None]:
         spam_filter = options.open(starter=False)
         records = _read(spam_filter, files or [], texts or [], as_samples=True)
         if verb == "forget":
-            spam_filter.workspace.require("spam", "ham")
+            spam_filter.snapshot.workspace.require_files("spam", "ham")
             _show_changes(out, spam_filter.forget([record.message for record in records]))
         else:
             _learn(spam_filter, out, [(verb, record.message) for record in records])
@@ -231,9 +231,9 @@ def init(
     empty: Annotated[bool, option("--empty", "Write empty files.")] = False,
 ) -> None:
     """Write the starter set to work on. Overwrites nothing."""
-    from keyword_filter.workspace import finding
+    from keyword_filter.workspace.folder import write_starter_set
 
-    for path, is_new in finding.init(directory, empty).items():
+    for path, is_new in write_starter_set(directory, empty).items():
         print(for_terminal(f"Wrote {path}" if is_new else f"Kept  {path}, which was there already"))
 
 
@@ -243,12 +243,12 @@ def r_script(
 ) -> None:
     """Print what the R script prints, faults and all."""
     from keyword_filter.scoring.r_script import InputFile, run_r_script
-    from keyword_filter.workspace.editing import Source
+    from keyword_filter.workspace.files import FilterFile
 
     workspace = options.finder(starter=True)()
-    workspace.require(*(names := ("spam", "ham", "keywords")))
+    workspace.require_files(*(names := ("spam", "ham", "keywords")))
     path = message or workspace.message_file()
-    messages = Source(path, workspace.reading.encoding, option="--encoding")
+    messages = FilterFile(path, workspace.reading.encoding, encoding_option="--encoding")
     sources = [*(workspace.files[name] for name in names), messages]
     number = run_r_script(*(InputFile(source.name, source.lines()) for source in sources))
     notify("The R script calls this the percentage of being spam. It is no probability.")
@@ -274,17 +274,17 @@ def _show_threshold(out: OutputOptions, result: "Evaluation", text: str) -> floa
 
 
 def _read(
-    spam_filter: "KeywordFilter", files: list[str], texts: list[str], **how: Any
+    spam_filter: "OpenedFilter", files: list[str], texts: list[str], **how: Any
 ) -> "list[Record]":
     from keyword_filter.messages.read_options import ReadOptions
     from keyword_filter.messages.reader import read_records
 
-    options = ReadOptions(spam_filter.workspace.reading, **how)
+    options = ReadOptions(spam_filter.snapshot.workspace.reading, **how)
     return read_records(files, options, list(map(decoded_argument, texts)))
 
 
 def _learn(
-    spam_filter: "KeywordFilter", out: OutputOptions, given: list[tuple[Label | None, str]]
+    spam_filter: "OpenedFilter", out: OutputOptions, given: list[tuple[Label | None, str]]
 ) -> None:
     pairs = [(label, message) for label, message in given if label and message]
     _show_changes(out, spam_filter.learn_labelled(pairs))

@@ -12,11 +12,12 @@ from typer import Argument, Option
 from keyword_filter import output
 from keyword_filter.cli.streams import notify, write
 from keyword_filter.settings import BayesVariant, InputFormat, MatchMode, OutputFormat, parse_range
+from keyword_filter.workspace.store import Store
 
 if TYPE_CHECKING:
-    from keyword_filter.filter import KeywordFilter
+    from keyword_filter.cli.opening import OpenedFilter
     from keyword_filter.output.terminal import Terminal
-    from keyword_filter.workspace.finding import Workspace
+    from keyword_filter.workspace.workspace import Workspace
 
 TABLE_ROWS = 50
 
@@ -74,12 +75,12 @@ class FileOptions:
 
     def finder(self, starter: bool) -> "Callable[[], Workspace]":
         """With `starter`, the starter set may stand in for missing files, and says so."""
-        from keyword_filter.workspace.finding import Workspace
+        from keyword_filter.workspace.workspace import find_workspace
 
         given = asdict(self)
         if given.get("unsure") is not None:
             given["unsure"] = parse_range(given["unsure"])
-        find = partial(Workspace.find, given.pop("directory"), given, starter)
+        find = partial(find_workspace, given.pop("directory"), given, starter)
         if names := [each.path.name for each in find().files.values() if each.is_starter]:
             which = f" for {' and '.join(names)}" if len(names) < 3 else ""
             notify(f"Using the starter set{which}; `keyword-filter init` makes a copy to edit.")
@@ -121,18 +122,18 @@ class FilterOptions(FileOptions):
     unsure: Annotated[str | None, option("--unsure", "Bayes is unsure here.", "LOW:HIGH")] = None
     cut: Annotated[float | None, option("--cut", "The heuristic's cut [learned].", "X")] = None
 
-    def open(self, starter: bool) -> "KeywordFilter":
+    def open(self, starter: bool) -> "OpenedFilter":
         """A file that is missing is taken as empty."""
-        from keyword_filter.filter import KeywordFilter
+        from keyword_filter.cli.opening import OpenedFilter
 
-        return KeywordFilter.from_finder(self.finder(starter))
+        return OpenedFilter(Store(self.finder(starter)))
 
-    def open_to_score(self, starter: bool) -> "KeywordFilter":
+    def open_to_score(self, starter: bool) -> "OpenedFilter":
         spam_filter = self.open(starter)
-        spam_filter.require_files()
-        files = map(spam_filter.workspace.files.__getitem__, ("spam", "ham", "keywords"))
-        if not spam_filter.scorer.model and not all(each.is_missing for each in files):
-            notify(f"Only the rules apply: {spam_filter.model_problem}.")
+        spam_filter.snapshot.workspace.require_files_to_score()
+        files = map(spam_filter.snapshot.workspace.files.__getitem__, ("spam", "ham", "keywords"))
+        if not spam_filter.snapshot.scorer.model and not all(each.is_missing for each in files):
+            notify(f"Only the rules apply: {spam_filter.snapshot.why_no_model()}.")
         return spam_filter
 
 

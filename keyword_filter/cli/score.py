@@ -38,7 +38,7 @@ from keyword_filter.scoring.tally import Tally
 from keyword_filter.settings import require
 
 if TYPE_CHECKING:
-    from keyword_filter.filter import KeywordFilter
+    from keyword_filter.cli.opening import OpenedFilter
     from keyword_filter.messages.records import PendingBatch
     from keyword_filter.output.score_tables import ScoredRow
     from keyword_filter.output.terminal import Terminal
@@ -71,7 +71,9 @@ def score(
     spam_filter = options.open_to_score(starter=format == "table" and not check)
     inputs = _Inputs(spam_filter, files or [], texts or [], list(dict.fromkeys(keep or [])))
     limit = TABLE_ROWS if format == "table" and limit is None else limit
-    run = _Run(spam_filter.scorer, format, cast(list[Selection], only or []), inputs.keep, limit)
+    run = _Run(
+        spam_filter.snapshot.scorer, format, cast(list[Selection], only or []), inputs.keep, limit
+    )
     if watching:
         if format != "table" or check or "-" in inputs.paths or inputs.is_stream:
             raise FilterError("--watch redraws a table of files; leave out -, --format and --check")
@@ -100,13 +102,13 @@ class _Inputs:
     """The messages to score, and the filter that they are for."""
 
     def __init__(
-        self, spam_filter: "KeywordFilter", paths: list[str], texts: list[str], keep: list[str]
+        self, spam_filter: "OpenedFilter", paths: list[str], texts: list[str], keep: list[str]
     ):
         self.filter, self.paths, self.keep = spam_filter, paths, keep
         self._texts = list(map(decoded_argument, texts))
-        self._reading = spam_filter.workspace.reading
+        self._reading = spam_filter.snapshot.workspace.reading
         if not paths and not texts:
-            self.paths = [str(spam_filter.workspace.message_file())]
+            self.paths = [str(spam_filter.snapshot.workspace.message_file())]
             self._reading = replace(self._reading, input_format="lines")
             if Path("/dev/stdin").is_fifo():
                 notify("Scoring message.txt; to score stdin, give -.")
@@ -120,7 +122,7 @@ class _Inputs:
         return read_batches(self.paths, ReadOptions(self._reading, keep=self.keep), self._texts)
 
     def all_rows(self) -> _Results:
-        run, total = _Run(self.filter.scorer, "table", [], self.keep, None), _Results()
+        run, total = _Run(self.filter.snapshot.scorer, "table", [], self.keep, None), _Results()
         for _, (part, problems) in map(run.score_batch, self.batches()):
             if problems:
                 raise FilterError(*problems)
@@ -182,7 +184,7 @@ class _Run:
 
 
 def _draw(terminal: "Terminal", results: _Results, inputs: _Inputs) -> None:
-    scorer = inputs.filter.scorer
+    scorer = inputs.filter.snapshot.scorer
     output.score_tables.show_scores(terminal, results.rows, scorer, inputs.are_several)
     terminal.say_left_out(results.selected, "row")
     output.score_tables.show_summary(terminal, results.tally, scorer)
@@ -224,7 +226,9 @@ def _deliver(options: FilterOptions, path: str, check: bool) -> ExitCode:
         raw, result = file.read(), None
     try:
         spam_filter = options.open_to_score(starter=False)
-        result = spam_filter.score(read_mail(raw, spam_filter.workspace.reading.encoding)[0])
+        result = spam_filter.score(
+            read_mail(raw, spam_filter.snapshot.workspace.reading.encoding)[0]
+        )
     finally:
         write(with_verdict_header(raw, result))
     return ExitCode.SPAM_FOUND if check and result.verdict == "spam" else ExitCode.SUCCESS

@@ -9,7 +9,7 @@ from keyword_filter.cli.streams import notify
 from keyword_filter.errors import FilterError
 
 if TYPE_CHECKING:
-    from keyword_filter.filter import KeywordFilter
+    from keyword_filter.cli.opening import OpenedFilter
     from keyword_filter.output.terminal import Terminal
     from keyword_filter.scoring.scorer import Scorer
 
@@ -21,7 +21,7 @@ _SETTLE_SECONDS = 0.03
 
 
 def following(
-    spam_filter: "KeywordFilter", items: Iterable[Item], use: "Callable[[Scorer], None]"
+    spam_filter: "OpenedFilter", items: Iterable[Item], use: "Callable[[Scorer], None]"
 ) -> Iterator[Item]:
     """The items of a stream. Before each, any edit to the filter is taken up."""
     next_look = 0.0
@@ -29,7 +29,7 @@ def following(
         if time.monotonic() > next_look:
             try:
                 if spam_filter.reload():
-                    use(spam_filter.scorer)
+                    use(spam_filter.snapshot.scorer)
             except FilterError as error:
                 notify(*(f"Keeping the last good model: {problem}" for problem in error.args))
             next_look = time.monotonic() + _POLL_SECONDS
@@ -37,7 +37,7 @@ def following(
 
 
 def watch(
-    spam_filter: "KeywordFilter",
+    spam_filter: "OpenedFilter",
     paths: Sequence[str],
     compute: Callable[[], Item],
     draw: "Callable[[Terminal, Item | None, Item], None]",
@@ -45,7 +45,7 @@ def watch(
 ) -> None:
     """Until Ctrl-C. `draw` gets the result before the last save, if any, and the one after."""
     from keyword_filter.messages.folders import files_in
-    from keyword_filter.workspace.finding import stamp_of
+    from keyword_filter.workspace.workspace import stamp_of
 
     def stamp() -> object:
         return stamp_of(file for path in paths for file, _ in files_in(path))

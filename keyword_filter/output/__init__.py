@@ -5,11 +5,9 @@ Each module is imported on first use, so that `--help` waits for none, and CSV n
 
 from typing import TYPE_CHECKING
 
-from keyword_filter import import_on_first_use
-
 __all__ = ["analysis_tables", "export", "score_tables", "terminal"]
 
 if TYPE_CHECKING:
     from keyword_filter.output import analysis_tables, export, score_tables, terminal
 else:
-    __getattr__ = import_on_first_use(__name__, __all__)
+    __getattr__ = lambda name: __import__("importlib").import_module(f"{__name__}.{name}")  # noqa: E731

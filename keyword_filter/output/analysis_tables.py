@@ -6,9 +6,12 @@ from pathlib import PurePath
 
 from rich.text import Text
 
-from keyword_filter.analysis.audit import PROBLEMS, Finding
-from keyword_filter.analysis.edits import Edit, KeywordChange, VerdictChange
-from keyword_filter.analysis.evaluation import Evaluation, HeldOutMessage, Metrics
+from keyword_filter.analysis.audit import Finding
+from keyword_filter.analysis.comparison import VerdictChange
+from keyword_filter.analysis.edits import Edit
+from keyword_filter.analysis.evaluation import Evaluation, HeldOutMessage
+from keyword_filter.analysis.keyword_report import KeywordReport
+from keyword_filter.analysis.metrics import Metrics
 from keyword_filter.output.terminal import (
     Terminal,
     counted,
@@ -19,7 +22,7 @@ from keyword_filter.output.terminal import (
     signed,
     verdict,
 )
-from keyword_filter.workspace.store import SampleChange
+from keyword_filter.workspace.learning import SampleChange
 
 _METHODS = {
     "heuristic": "Heuristic",
@@ -175,7 +178,7 @@ def show_findings(terminal: Terminal, findings: Sequence[Finding], list_all: boo
     listed = list(findings if list_all else listed)[: terminal.limit]
     table = new_table(">Line", "Keyword", "Problem", "Detail~")
     for each in listed:
-        in_file = f"{PurePath(each.source).name}: " if each.problem in PROBLEMS[:2] else ""
+        in_file = f"{PurePath(each.source).name}: " if each.is_about_rule else ""
         text = excerpt(in_file + each.detail, 200)
         for example in each.examples:
             text.append("\nspam: " if each.problem == "allows spam" else "\nham: ", "dim")
@@ -198,7 +201,10 @@ def show_sample_changes(terminal: Terminal, changes: Sequence[SampleChange]) -> 
 
 def _show_heading(terminal: Terminal, result: Evaluation) -> None:
     how = f"held out in {result.folds} folds" if result.folds else "in the test set"
-    terminal.say(f"{result.spam:,} spam and {result.ham:,} ham, {how}", "bold")
+    terminal.say(
+        f"{result.tested.count('spam'):,} spam and {result.tested.count('ham'):,} ham, {how}",
+        "bold",
+    )
 
 
 def _show_errors(
@@ -231,6 +237,6 @@ def _with_source(message: str, source: str, width: int) -> Text:
     return Text.assemble(heading, excerpt(message, width))
 
 
-def _outcome(change: KeywordChange, edit: Edit) -> str:
+def _outcome(change: KeywordReport, edit: Edit) -> str:
     is_tentative = change.outcome in ("added", "removed") and not edit.written
     return f"would be {change.outcome}" if is_tentative else change.outcome

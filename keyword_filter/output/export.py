@@ -19,7 +19,7 @@ from keyword_filter.scoring.verdicts import VERDICT_NAMES
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.edits import Edit
-    from keyword_filter.analysis.evaluation import Metrics
+    from keyword_filter.analysis.metrics import Metrics
 
 _SCORE_FIELDS = "source line heuristic heuristic_verdict probability bayes_verdict message"
 _CSV_FIELDS = f"{_SCORE_FIELDS} verdict rule".split()

@@ -1,1 +1,1 @@
-"""The filter's own files: samples, lists and settings."""
+"""The filter's own files: finding, loading and editing them. Start with `snapshot.py`."""

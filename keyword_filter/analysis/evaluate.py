@@ -1,0 +1,108 @@
+"""Measures a filter, by cross-validation on its samples or on a test set."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from keyword_filter.analysis.cross_validation import CountedSamples, split_into_folds
+from keyword_filter.analysis.evaluation import Evaluation
+from keyword_filter.analysis.metrics import measure_bayes
+from keyword_filter.analysis.recipe import recipe_of
+from keyword_filter.analysis.stand_ins import StandIns
+from keyword_filter.arrays import Ints, Mask
+from keyword_filter.errors import bad_option
+from keyword_filter.matching.joined import join_in_chunks
+from keyword_filter.matching.keyword_list import all_words
+from keyword_filter.matching.keywords import Keyword
+from keyword_filter.matching.rules import RuleSet
+from keyword_filter.messages.records import Record
+from keyword_filter.progress import Progress
+from keyword_filter.scoring.model import MethodScores
+from keyword_filter.settings import Settings
+from keyword_filter.workspace.samples import Samples
+from keyword_filter.workspace.snapshot import Snapshot
+
+_EMPTY_LIST_CAVEAT = "The list is empty, so both are at chance; try `keywords suggest`."
+
+
+def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -> Evaluation:
+    snapshot.require_samples()
+    samples = snapshot.samples
+    recipe = recipe_of(snapshot.keyword_list)
+    folds = split_into_folds(samples, fold_count)
+    lists = StandIns(snapshot, folds, progress).lists_for(recipe)
+
+    caveats = []
+    if not recipe.fixed and not any(lists):
+        caveats.append(_EMPTY_LIST_CAVEAT)
+    if recipe.suggestion_count:
+        caveats.append("Suggested keywords saw every sample, so each fold chose its own.")
+    if in_no_fold := len(samples) - sum(map(np.count_nonzero, folds)):
+        caveats.append(
+            f"Too few samples: for {in_no_fold:,}, the other folds lacked spam or ham, "
+            "and the verdict is unsure."
+        )
+
+    all_words_scores = _score_all_words(samples, folds, snapshot.settings)
+    return Evaluation(
+        tested=samples,
+        scores=_score(samples, folds, lists, snapshot.settings),
+        rules=snapshot.rules,
+        deciding_rules=_deciding_rules(snapshot.rules, samples),
+        all_words=measure_bayes(all_words_scores, samples.is_spam),
+        unsure_range=snapshot.settings.unsure_range,
+        folds=fold_count,
+        caveats=caveats,
+    )
+
+
+def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evaluation:
+    """No suggestion has seen a test set, so the list is used as it stands."""
+    snapshot.require_samples()
+    listed = snapshot.keyword_list.listed
+    if not records:
+        raise bad_option("the test set", "an empty one", "some messages")
+    tested = Samples(records)
+    # The test set is one fold, beside the samples.
+    both = Samples([*snapshot.samples.records, *records])
+    is_tested = np.arange(len(both)) >= len(snapshot.samples)
+
+    caveats = [] if listed else [_EMPTY_LIST_CAVEAT]
+    sample_texts = set(map(str.casefold, snapshot.samples.messages))
+    if also_samples := sum(message.casefold() in sample_texts for message in tested.messages):
+        caveats.append(
+            f"{also_samples:,} of the test messages are also samples, which flatters these figures."
+        )
+
+    scores = _score(both, [is_tested], [listed], snapshot.settings)
+    all_words_scores = _score_all_words(both, [is_tested], snapshot.settings)
+    return Evaluation(
+        tested=tested,
+        scores=scores.of_messages(is_tested),
+        rules=snapshot.rules,
+        deciding_rules=_deciding_rules(snapshot.rules, tested),
+        all_words=measure_bayes(all_words_scores.of_messages(is_tested), tested.is_spam),
+        unsure_range=snapshot.settings.unsure_range,
+        folds=None,
+        caveats=caveats,
+    )
+
+
+def _score(
+    samples: Samples, folds: Sequence[Mask], lists: Sequence[Sequence[Keyword]], settings: Settings
+) -> MethodScores:
+    return CountedSamples(samples, lists, settings).cross_validate(folds, lists).methods
+
+
+def _score_all_words(samples: Samples, folds: Sequence[Mask], settings: Settings) -> MethodScores:
+    """The classic filter: multinomial naive Bayes on every word."""
+    # Its heuristic is not shown, so a fixed cut saves learning one.
+    classic = replace(settings, match="word", all_words=True, bayes="multinomial", cut=0)
+    words = all_words(samples.messages, classic)
+    counted = CountedSamples(samples, [words], classic)
+    return counted.cross_validate(folds, [words] * len(folds)).methods
+
+
+def _deciding_rules(rules: RuleSet, samples: Samples) -> Ints:
+    return np.concatenate([rules.decide(joined) for joined in join_in_chunks(samples.messages)])

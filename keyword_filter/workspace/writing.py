@@ -1,0 +1,63 @@
+"""Writing that neither a crash nor a second writer can spoil."""
+
+import glob
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import SoftFileLock, Timeout
+
+from keyword_filter.errors import FilterError
+
+_LOCK_PATIENCE_SECONDS = 30
+_DRAFT_SUFFIX = ".new"
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write a draft beside the file and rename it, so that a crash leaves the old or the new.
+
+    A file that exists keeps its permissions. A new one can be read by its owner alone.
+    """
+    handle, name = tempfile.mkstemp(_DRAFT_SUFFIX, f".{path.name}.", path.parent)
+    draft = Path(name)
+    try:
+        with open(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            _copy_ownership(path, draft)
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def file_lock(path: Path) -> Iterator[None]:
+    """Keep other processes from editing a file."""
+    # A soft lock leaves no file behind, and is reclaimed from a process that has died.
+    lock = SoftFileLock(path.with_name(f".{path.name}.lock"), _LOCK_PATIENCE_SECONDS)
+    try:
+        with lock:
+            # Nobody else is writing now, so any draft was left by an edit that was killed.
+            for draft in path.parent.glob(glob.escape(f".{path.name}") + "*" + _DRAFT_SUFFIX):
+                draft.unlink()
+            yield
+    except Timeout as error:
+        raise FilterError(f"{error.lock_file} is held; if no edit is running, delete it") from None
+
+
+def _copy_ownership(original: Path, draft: Path) -> None:
+    if not hasattr(os, "chown"):  # Windows has no owners of this kind.
+        return
+    status = original.stat()
+    unchanged = -1
+    # Any member of the group may keep the group, but only root may give a file away.
+    with suppress(PermissionError):
+        os.chown(draft, unchanged, status.st_gid)
+    with suppress(PermissionError):
+        os.chown(draft, status.st_uid, unchanged)
