@@ -1,23 +1,35 @@
+"""The start of the `keyword-filter` program."""
+
+import gc
 import io
 import os
 import sys
-from contextlib import suppress
+from typing import TextIO
 
-from keyword_filter.cli.streams import tune_process
+from keyword_filter.cli.tuning import tune_process
 
 
-def main() -> None:
+def main() -> int:
     tune_process()
-    from keyword_filter.cli.app import run
+    from keyword_filter.cli.app import run  # Its imports are quicker once the process is tuned.
 
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    status = run(sys.argv[1:])
-    with suppress(OSError, AttributeError):
-        sys.stdout.flush()
-    # Python's own way out takes time, and changes the status if a stream cannot be flushed.
-    os._exit(status)
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every character.
+    streams = [stream for stream in (sys.stdout, sys.stderr) if stream is not None]
+    exit_code = run(sys.argv[1:])
+    for stream in streams:
+        _flush_or_discard(stream)
+    gc.freeze()  # This spares Python a last search of every object for garbage.
+    return exit_code
+
+
+def _flush_or_discard(stream: TextIO) -> None:
+    """On its way out Python flushes both streams, and it changes the exit code if that fails."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

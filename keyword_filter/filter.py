@@ -1,27 +1,20 @@
-"""`KeywordFilter`, the Python API. docs/python.md describes each of its methods."""
+"""`KeywordFilter`, the Python API. docs/python.md describes each of its methods.
+
+`analysis` is imported only by the methods that use it, so that scoring does not wait for it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.analysis.audit import Finding, audit
-from keyword_filter.analysis.cross_validation import DEFAULT_FOLD_COUNT
-from keyword_filter.analysis.edits import (
-    Action,
-    Edit,
-    Proposal,
-    propose_keywords,
-    propose_rules,
-    propose_suggestions,
-)
-from keyword_filter.analysis.evaluate import evaluate_by_folds, evaluate_on_test_set
-from keyword_filter.analysis.evaluation import Evaluation
 from keyword_filter.errors import FilterError, bad_option, error_at, require_choice
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
@@ -33,6 +26,7 @@ from keyword_filter.scoring.explanation import Explanation, explain
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
 from keyword_filter.scoring.scorer import Score, Scores
 from keyword_filter.settings import (
+    DEFAULT_FOLD_COUNT,
     LABELS,
     Label,
     ListName,
@@ -50,6 +44,11 @@ from keyword_filter.workspace.saved_settings import save_threshold
 from keyword_filter.workspace.snapshot import Snapshot, read_samples
 from keyword_filter.workspace.store import Store
 from keyword_filter.workspace.workspace import find_workspace, workspace_in_memory
+
+if TYPE_CHECKING:
+    from keyword_filter.analysis.audit import Finding
+    from keyword_filter.analysis.edits import Action, Edit, Proposal
+    from keyword_filter.analysis.evaluation import Evaluation
 
 
 class KeywordFilter:
@@ -169,6 +168,8 @@ class KeywordFilter:
         progress: Progress = no_progress,
     ) -> Evaluation:
         """Cross-validate on the samples, or else test on the messages that are given."""
+        from keyword_filter.analysis.evaluate import evaluate_by_folds, evaluate_on_test_set
+
         if test_spam is None and test_ham is None:
             return evaluate_by_folds(self._snapshot, folds, progress)
         if folds != DEFAULT_FOLD_COUNT:
@@ -182,6 +183,8 @@ class KeywordFilter:
     def evaluate_files(
         self, test_spam: PathLike | None, test_ham: PathLike | None, reading: Reading | None = None
     ) -> Evaluation:
+        from keyword_filter.analysis.evaluate import evaluate_on_test_set
+
         reading = self._with_saved(reading)
         files = {
             label: FilterFile(Path(path), encoding_option="--encoding", reading=reading)
@@ -200,6 +203,8 @@ class KeywordFilter:
 
     def audit(self, *, progress: Progress = no_progress) -> list[Finding]:
         """The problems of the keywords and the rules, the gravest first."""
+        from keyword_filter.analysis.audit import audit
+
         self._require_list()
         return audit(self._snapshot, progress)
 
@@ -214,6 +219,8 @@ class KeywordFilter:
         progress: Progress = no_progress,
     ) -> Edit:
         """Find the keywords that help most. They are written only if held-out errors fall."""
+        from keyword_filter.analysis.edits import propose_suggestions
+
         self._require_list(to_write=write)
         proposal = propose_suggestions(self._snapshot, count, replace, progress)
         return self._save(proposal) if write else proposal.edit
@@ -277,6 +284,8 @@ class KeywordFilter:
         dry_run: bool,
         progress: Progress,
     ) -> Edit:
+        from keyword_filter.analysis.edits import propose_keywords, propose_rules
+
         require_choice("--list", list_name, ListName)
         _require_texts(entries, list_name)
         if list_name == "keywords":

@@ -23,6 +23,7 @@ PathLike = str | Path
 
 LABELS: tuple[Label, Label] = ("spam", "ham")
 OTHER_LABEL: dict[Label, Label] = {"spam": "ham", "ham": "spam"}
+DEFAULT_FOLD_COUNT = 5
 
 
 class Kind(Enum):
@@ -188,11 +189,3 @@ def _require_encoding(option: str, name: str | None) -> None:
         io.TextIOWrapper(io.BytesIO(), name or "utf-8")
     except LookupError:
         raise bad_option(option, name, "a name such as cp1252 or utf-16") from None
-
-
-OutputFormat = Literal["table", "csv", "jsonl"]
-
-
-def require(holds: bool, option: str, value: object, expected: str) -> None:
-    if not holds:
-        raise bad_option(option, value, expected)

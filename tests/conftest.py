@@ -21,6 +21,8 @@ ROOT = Path(__file__).parent.parent
 CORPORA = ROOT.parent / "shared" / "corpora"
 COMMAND = [sys.executable, "-m", "keyword_filter"]
 BUFFERED = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+# No wait for another process or thread may take longer than this.
+WAIT_SECONDS = 60
 
 SPAM = ["win money now", "free money", "free entry win win", "urgent call"]
 HAM = ["hello friend", "lunch now", "call me hello", "free for lunch", "see you"]

@@ -9,8 +9,8 @@ from pytest import approx
 from rich.cells import cell_len
 
 from keyword_filter import __version__
-from keyword_filter.cli import streams
-from keyword_filter.output.terminal import percent
+from keyword_filter.output import progress_bar
+from keyword_filter.output.numbers import rounded_percent
 from keyword_filter.scoring.scorer import Scorer
 
 HOSTILE = "=cmd() [/b] :smile: \x1b[31m \x1b]8;;x\x07 \x9b \u202e free"
@@ -274,7 +274,7 @@ def test_the_footer_agrees_with_the_rows(small):
     ],
 )
 def test_a_probability_is_not_rounded_across_the_threshold(probability, edge, shown):
-    assert percent(probability, (edge, edge)) == shown
+    assert rounded_percent(probability, (edge, edge)) == shown
 
 
 def test_hits_show_their_side_strongest_first(small):
@@ -303,7 +303,7 @@ def test_likelihoods_and_bayes_rule_are_the_textbooks(small):
 
 @pytest.mark.parametrize("command", ["score spam.txt", "keywords suggest"])
 def test_the_progress_bar_draws(small, monkeypatch, command):
-    monkeypatch.setattr(streams, "_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(progress_bar, "_SECONDS_BEFORE_BAR", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TERM", "xterm")

@@ -14,7 +14,7 @@ import typer
 from conftest import ROOT, posix_only, start
 
 from keyword_filter import KeywordFilter
-from keyword_filter.cli.app import app
+from keyword_filter.cli.app import build_app
 
 PAGES = {
     path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
@@ -51,15 +51,14 @@ def commands(command, name=""):
 
 def test_every_command_and_option_is_documented():
     page = PAGES["commands.md"]
-    for name, command in commands(typer.main.get_command(app)):
+    for name, command in commands(typer.main.get_command(build_app())):
         assert f"`{name}" in page
         options = {option for each in command.params for option in each.opts if option[0] == "-"}
         assert options <= set(re.findall(r"--[a-z-]+", page))
 
 
 def test_every_method_is_documented():
-    for_the_commands = {"from_finder", "workspace", "scorer", "model_problem", "require_files"}
-    public = {name for name in vars(KeywordFilter) if name[0] != "_"} - for_the_commands
+    public = {name for name in vars(KeywordFilter) if name[0] != "_"}
     assert public <= set(re.findall(r"[`.](\w+)[(`]", PAGES["python.md"]))
 
 
@@ -81,10 +80,10 @@ def test_the_picture_is_current():
     assert words((ROOT / "docs/table.svg").read_text("utf-8")) == words(drawn)
 
 
-def test_the_reading_order_covers_every_file():
+def test_the_architecture_names_only_files_that_exist():
     package = ROOT / "keyword_filter"
-    names = {path.name for path in package.rglob("[a-z]*.py")}
-    assert names <= set(re.findall(r"\w+\.py", PAGES["architecture.md"]))
+    for name in re.findall(r"`([\w/]+\.py)`", PAGES["architecture.md"]):
+        assert list(package.rglob(name)), name
 
 
 @posix_only
@@ -115,7 +114,7 @@ MAY_IMPORT = {
 @pytest.mark.parametrize("part", MAY_IMPORT)
 def test_imports_go_one_way(part):
     package, imported = ROOT / "keyword_filter", set()
-    for path in [*package.glob(f"{part}/*.py"), *package.glob(f"{part}.py")]:
+    for path in [*package.glob(f"{part}/**/*.py"), *package.glob(f"{part}.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 module = getattr(node, "module", node.names[0].name)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, KeywordFilter, Settings
-from keyword_filter.matching import engines, regexes
+from keyword_filter.matching import automaton, regexes
 from keyword_filter.matching.keyword_list import parse_keyword_list
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, parse_argument
 from keyword_filter.matching.matcher import Matcher
@@ -129,7 +129,7 @@ def test_a_spelled_pattern_reads_back(text):
 
 
 def test_hits_across_search_windows_count_once(monkeypatch):
-    monkeypatch.setattr(engines, "_WINDOW_CHARACTERS", 7)
+    monkeypatch.setattr(automaton, "_WINDOW_CHARACTERS", 7)
     assert count("ha ha", "ha " * 101) == 50
 
 

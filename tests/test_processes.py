@@ -10,7 +10,7 @@ import sys
 import pytest
 from conftest import BUFFERED, COMMAND, start, write_lines
 
-from keyword_filter.cli import streams
+from keyword_filter.cli import workers
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and signals")
 
@@ -65,9 +65,9 @@ def test_workers_give_the_same_rows_in_the_same_order(small, method):
     arguments = ["score", "m.txt", "gone.txt", "--format", "csv"]
     code = f"""
 import multiprocessing, sys
-from keyword_filter.cli import app, streams
+from keyword_filter.cli import app, workers
 multiprocessing.set_start_method("{method}")
-streams.SERIAL_SECONDS, streams._cores = -1, lambda: 2
+workers._SECONDS_BEFORE_WORKERS, workers._core_count = -1, lambda: 2
 sys.exit(app.run({arguments}))"""
     process = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (process.returncode, process.stdout) == small(*arguments, "--limit", 40_000)[:2]
@@ -81,13 +81,13 @@ def test_a_failure_exits_with_2_whatever_the_streams(small, redirection):
 
 
 def test_an_error_in_a_worker_is_reported_after_the_rows_before_it(small, monkeypatch):
-    monkeypatch.setattr(streams, "SERIAL_SECONDS", -1)
-    monkeypatch.setattr(streams, "_cores", lambda: 2)
-    results = streams.write_in_order(eight_over, [1, 2, 0, 4], may_share=True)
+    monkeypatch.setattr(workers, "_SECONDS_BEFORE_WORKERS", -1)
+    monkeypatch.setattr(workers, "_core_count", lambda: 2)
+    results = workers.map_in_order(eight_over, [1, 2, 0, 4])
     assert [next(results), next(results)] == [8, 4]
     with pytest.raises(ZeroDivisionError):
         next(results)
 
 
 def eight_over(number):
-    return b"", 8 // number
+    return 8 // number

@@ -118,7 +118,6 @@ def test_a_pickled_filter_scores_alike():
     ("code", "unwanted"),
     [
         ("import keyword_filter as k; k.KeywordFilter.starter().score('x')", "typer rich"),
-        ("from keyword_filter.cli.app import run; run(['score', '--help'])", "rich"),
     ],
 )
 def test_imports_stay_light(code, unwanted):

@@ -18,10 +18,8 @@ from keyword_filter.matching.keywords import Keyword, distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.model import MethodScores, Model
 from keyword_filter.scoring.verdicts import UNSURE
-from keyword_filter.settings import Settings
+from keyword_filter.settings import DEFAULT_FOLD_COUNT, Settings
 from keyword_filter.workspace.samples import Samples, has_both_classes
-
-DEFAULT_FOLD_COUNT = 5
 
 
 def split_into_folds(samples: Samples, fold_count: int = DEFAULT_FOLD_COUNT) -> list[Mask]:

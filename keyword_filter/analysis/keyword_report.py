@@ -10,7 +10,7 @@ from keyword_filter.matching.matcher import Matcher
 from keyword_filter.messages.records import Record
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
 from keyword_filter.scoring.model import Model
-from keyword_filter.settings import Settings
+from keyword_filter.settings import Label, Settings
 
 Outcome = Literal["added", "already listed", "removed", "not listed", "suggested"]
 
@@ -26,6 +26,9 @@ class KeywordReport(NamedTuple):
     row: MatrixRow | None = None  # A rule has none. Nor has a keyword, until there are samples.
     example: str = ""  # This is a hit in its context, from the class that the keyword points to.
     samples: Sequence[Record] = ()  # These are the samples that a rule hits.
+
+    def samples_of(self, label: Label) -> list[Record]:
+        return [sample for sample in self.samples if sample.label == label]
 
 
 def report_on_keywords(

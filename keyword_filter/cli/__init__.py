@@ -1,4 +1,1 @@
-"""The command line.
-
-Commands import the library and rich when they run, so that `--help` waits for neither.
-"""
+"""The command line. Start with `app.py`."""

@@ -1,110 +1,89 @@
-"""The commands' names, and the one place where errors become messages and exit codes."""
+"""Runs a command line. This is the one place where errors become messages and exit codes."""
 
 import sys
 import traceback
-from collections import Counter
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperCommand
 
 from keyword_filter import __version__
-from keyword_filter.cli import commands
-from keyword_filter.cli.options import with_option_groups
-from keyword_filter.cli.score import score
-from keyword_filter.cli.streams import ExitCode, complain, tell
+from keyword_filter.cli.commands.score import score
+from keyword_filter.cli.exit_codes import ExitCode
+from keyword_filter.cli.shared_options import with_shared_options
+from keyword_filter.cli.stderr import print_errors, write_stderr
 from keyword_filter.errors import FilterError
 
 
-class _Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Refuse a second file or choice of rows, which would replace the first in silence."""
-        for each, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
-            if count > 1 and not each.multiple and (each.metavar == "FILE" or each.name == "only"):
-                raise FilterError(f"{each.opts[0]} may be given only once")
-        return super().parse_args(ctx, args)
-
-
-app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
-keywords = typer.Typer(help="Edit, check and extend the keywords and rules.", no_args_is_help=True)
-learn = typer.Typer(help="Add messages to the samples.", no_args_is_help=True)
-app.add_typer(keywords, name="keywords")
-app.add_typer(learn, name="learn")
-
-_COMMANDS: dict[typer.Typer, list[Any]] = {
-    app: [
-        score,
-        commands.explain,
-        commands.matrix,
-        commands.evaluate,
-        commands.sample_command("forget"),
-        commands.init,
-        commands.r_script,
-    ],
-    keywords: [
-        commands.list_command("add"),
-        commands.list_command("remove"),
-        commands.audit,
-        commands.suggest,
-    ],
-    learn: [commands.sample_command("spam"), commands.sample_command("ham"), commands.labelled],
-}
-for group, functions in _COMMANDS.items():
-    for function in functions:
-        group.command(cls=_Command)(with_option_groups(function))
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
         print(f"keyword-filter {__version__}")
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+Version = Annotated[
+    bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+]
+
+
+def _top_level(version: Version = False) -> None:
     """A spam filter whose whole model is a folder of text files that you can read and edit.
 
     Run `keyword-filter score` in an empty folder to see it work on the starter set.
     """
 
 
+def build_app(only_score: bool = False) -> typer.Typer:
+    """Mail is delivered one process to a message, so `score` does not wait for the others."""
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
+    help_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    app.callback(context_settings=help_settings)(_top_level)
+    app.command()(with_shared_options(score))
+    if not only_score:
+        from keyword_filter.cli.other_commands import add_other_commands
+
+        add_other_commands(app)
+    return app
+
+
 def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit code."""
     try:
-        if sys.stdout is None:
-            raise FilterError("stdout is closed; send it to a file, or to /dev/null")
-        status = _invoke(arguments)
-        sys.stdout.flush()
-        return status
-    except FilterError as error:
-        complain(*error.args)
-    except typer.TyperException as error:
-        if (usage := error.format_message()).startswith("Usage:"):
-            tell(usage)
-        else:
-            complain(" ".join(usage.split()).rstrip(".") + "; see --help")
+        return _run_command(arguments)
     except KeyboardInterrupt:
         return ExitCode.INTERRUPTED
     except BrokenPipeError:
         return ExitCode.CLOSED_PIPE
+    except FilterError as error:
+        print_errors(*error.problems)
+    except typer.TyperException as error:
+        _print_usage_error(error.format_message())
     except OSError as error:
-        complain(str(error))
+        print_errors(str(error))
     except MemoryError:
-        complain("out of memory; try fewer samples, or shorter messages")
-    except Exception:  # A bug. Python's own exit code for it would claim that spam was found.
-        tell(traceback.format_exc().rstrip())
+        print_errors("out of memory; try fewer samples, or shorter messages")
+    except Exception:
+        # This is a bug. Python would exit with 1, which would claim that spam was found.
+        write_stderr(traceback.format_exc().rstrip())
     return ExitCode.ERROR
 
 
-def _invoke(arguments: list[str]) -> int:
-    # Not `app()`: that exits with 1 on a closed pipe, and on Windows expands `win*` to file names.
-    command = typer.main.get_command(app)
+def _run_command(arguments: list[str]) -> int:
+    if sys.stdout is None:
+        raise FilterError("stdout is closed; send it to a file, or to /dev/null")
+    app = build_app(only_score=arguments[:1] == ["score"])
     try:
-        with command.make_context("keyword-filter", arguments) as context:
-            command.invoke(context)
-    except typer.Exit as done:
-        return done.exit_code
-    return ExitCode.SUCCESS
+        # Given the arguments, typer leaves them alone. On Windows it would expand `win*`.
+        exit_code = app(arguments, prog_name="keyword-filter", standalone_mode=False)
+    except SystemExit:
+        # Outside standalone mode, typer exits only for a closed pipe, and it would exit with 1.
+        return ExitCode.CLOSED_PIPE
+    sys.stdout.flush()
+    return int(exit_code or ExitCode.SUCCESS)
+
+
+def _print_usage_error(message: str) -> None:
+    if message.startswith("Usage:"):  # No command was named, and this is the help.
+        write_stderr(message)
+    else:
+        on_one_line = " ".join(message.split()).rstrip(".")
+        print_errors(f"{on_one_line}; see --help")

@@ -1,77 +1,99 @@
-"""Follows a filter's files: to redraw a table, or to keep a stream's model current."""
+"""`--watch`: redraws a table whenever one of its files is saved."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Generic, NoReturn, TypeVar
 
-from keyword_filter import output
-from keyword_filter.cli.streams import notify
 from keyword_filter.errors import FilterError
+from keyword_filter.filter import KeywordFilter
+from keyword_filter.messages.folders import files_in
+from keyword_filter.output.terminal import Terminal
+from keyword_filter.workspace.workspace import Stamp, stamp_of
 
-if TYPE_CHECKING:
-    from keyword_filter.cli.opening import OpenedFilter
-    from keyword_filter.output.terminal import Terminal
-    from keyword_filter.scoring.scorer import Scorer
-
-Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.1
 # An editor may save in several steps.
 _SETTLE_SECONDS = 0.03
 
 
-def following(
-    spam_filter: "OpenedFilter", items: Iterable[Item], use: "Callable[[Scorer], None]"
-) -> Iterator[Item]:
-    """The items of a stream. Before each, any edit to the filter is taken up."""
-    next_look = 0.0
-    for item in items:
-        if time.monotonic() > next_look:
-            try:
-                if spam_filter.reload():
-                    use(spam_filter.snapshot.scorer)
-            except FilterError as error:
-                notify(*(f"Keeping the last good model: {problem}" for problem in error.args))
-            next_look = time.monotonic() + _POLL_SECONDS
-        yield item
+class Watcher(Generic[Result]):
+    """Watches a filter's files, and the files or folders of messages at `paths`.
 
+    `compute` works the result out. `draw` gets the result before the last save, which is None at
+    first, and the result after it.
+    """
 
-def watch(
-    spam_filter: "OpenedFilter",
-    paths: Sequence[str],
-    compute: Callable[[], Item],
-    draw: "Callable[[Terminal, Item | None, Item], None]",
-    limit: int,
-) -> None:
-    """Until Ctrl-C. `draw` gets the result before the last save, if any, and the one after."""
-    from keyword_filter.messages.folders import files_in
-    from keyword_filter.workspace.workspace import stamp_of
+    def __init__(
+        self,
+        spam_filter: KeywordFilter,
+        paths: Sequence[str],
+        compute: Callable[[], Result],
+        draw: Callable[[Terminal, Result | None, Result], None],
+    ) -> None:
+        self._filter = spam_filter
+        self._paths = paths
+        self._compute = compute
+        self._draw = draw
+        self._terminal = Terminal()
+        self._last_stamp = self._stamp_of_messages()
+        self._before: Result | None = None
+        self._after = compute()
+        self._status = "Watching. Save a file to see what changes; Ctrl-C stops."
+        self._error = ""
 
-    def stamp() -> object:
-        return stamp_of(file for path in paths for file, _ in files_in(path))
+    def run(self, row_limit: int) -> NoReturn:
+        """Go on until Ctrl-C."""
+        while True:
+            size = self._terminal.size
+            self._redraw(row_limit)
+            while not self._take_up_changes() and self._terminal.size == size:
+                time.sleep(_POLL_SECONDS)
 
-    terminal, seen, shown = output.terminal.Terminal(), stamp(), None
-    status = "Watching. Save a file to see what changes; Ctrl-C stops.", "dim"
-    before, after = None, compute()
-    while True:
-        if shown != (shown := (status, id(after), terminal.size)):
-            terminal.limit = min(limit, terminal.height)
-            while True:  # Fewer rows, until it fits the screen.
-                with terminal.capture() as frame:
-                    terminal.say(*status)
-                    draw(terminal, before, after)
-                excess = frame.get().count("\n") + 1 - terminal.height
-                if excess <= 0 or terminal.limit <= 1:
-                    break
-                terminal.limit = max(terminal.limit - max(excess // 4, 1), 1)
-            terminal.clear()
-            print(frame.get(), end="", flush=True)
-        time.sleep(_POLL_SECONDS)
+    def _take_up_changes(self) -> bool:
+        """Work the result out again if a file was saved, and say whether one was."""
         try:
-            if spam_filter.reload() | (seen != (seen := stamp())):
-                time.sleep(_SETTLE_SECONDS)
-                spam_filter.reload()
-                before, after = after, compute()
-                status = f"Saved at {time.strftime('%X')}. Ctrl-C stops.", "dim"
+            filter_changed = self._filter.reload()
+            stamp = self._stamp_of_messages()
+            if not filter_changed and stamp == self._last_stamp:
+                return False
+            self._last_stamp = stamp
+            time.sleep(_SETTLE_SECONDS)
+            self._filter.reload()
+            result = self._compute()
         except FilterError as error:
-            status = f"Error: {error.args[0]}. Showing the last good result.", "bold red"
+            self._error = f"Error: {error.problems[0]}. Showing the last good result."
+            return True
+        self._before = self._after
+        self._after = result
+        self._status = f"Saved at {time.strftime('%X')}. Ctrl-C stops."
+        self._error = ""
+        return True
+
+    def _stamp_of_messages(self) -> Stamp:
+        return stamp_of(file.path for path in self._paths for file in files_in(path))
+
+    def _redraw(self, row_limit: int) -> None:
+        """Draw as many rows as fit on the screen."""
+        height = self._terminal.height
+        rows = min(row_limit, height)
+        while True:
+            screen = self._render(rows)
+            excess_lines = screen.count("\n") + 1 - height
+            if excess_lines <= 0 or rows <= 1:
+                break
+            # A row takes up to about four lines.
+            rows = max(rows - max(excess_lines // 4, 1), 1)
+        self._terminal.clear()
+        print(screen, end="", flush=True)
+
+    def _render(self, rows: int) -> str:
+        terminal = self._terminal
+        terminal.row_limit = rows
+        with terminal.capture() as capture:
+            if self._error:
+                terminal.print_line(self._error, "bold red")
+            else:
+                terminal.print_line(self._status, "dim")
+            self._draw(terminal, self._before, self._after)
+        return capture.get()

@@ -13,8 +13,8 @@ import numpy as np
 
 from keyword_filter.matching.bulk_normalizing import Normalizer
 from keyword_filter.matching.characters import CharacterTable, code_points
-from keyword_filter.matching.engines import NumberedText
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
+from keyword_filter.matching.needles import NumberedText
 from keyword_filter.matching.normalized_text import (
     JOINED_LEFT,
     JOINED_RIGHT,

@@ -49,8 +49,8 @@ class CharacterTable:
         self._numbers = np.zeros(sys.maxunicode + 1, dtype)
 
     def look_up(self, codes: CodePoints) -> NDArray[Any]:
-        # Every code point is in range, and "wrap" spares numpy the check.
-        numbers = self._numbers.take(codes, mode="wrap")
+        # `take` is quicker with indexes of its own type, and "wrap" spares it a check.
+        numbers = self._numbers.take(codes.astype(np.intp), mode="wrap")
         if np.count_nonzero(numbers) == len(numbers):
             return numbers
         new_codes = np.flatnonzero(np.bincount(codes[numbers == 0]))

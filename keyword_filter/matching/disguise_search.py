@@ -12,6 +12,7 @@ from itertools import groupby
 import numpy as np
 
 from keyword_filter.arrays import Mask, run_edges
+from keyword_filter.matching.automaton import Automaton
 from keyword_filter.matching.characters import CharacterTable, Translation
 from keyword_filter.matching.disguises import (
     PIECE,
@@ -20,10 +21,10 @@ from keyword_filter.matching.disguises import (
     can_be_disguised,
     find_disguises,
 )
-from keyword_filter.matching.engines import Automaton, Needle
 from keyword_filter.matching.hits import Span, Spans
 from keyword_filter.matching.joined import JoinedMessages
 from keyword_filter.matching.keywords import Pattern
+from keyword_filter.matching.needles import Needle
 from keyword_filter.matching.normalized_text import MESSAGE_SEPARATOR
 
 # For the search, each letter of the entries gets a number of its own, from _FIRST_LETTER on.

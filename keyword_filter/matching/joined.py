@@ -20,16 +20,17 @@ _CHUNK_CHARACTERS = 2**17
 class JoinedMessages:
     """Messages as they were given, joined into `text`. Message n is `text[starts[n]:ends[n]]`."""
 
-    def __init__(self, messages: Sequence[str]) -> None:
+    def __init__(self, messages: Sequence[str], lengths: Ints) -> None:
         self.messages = messages
+        self.lengths = lengths
+        self.ends: Ints = (lengths + 1).cumsum() - 1
         self.text = MESSAGE_SEPARATOR.join(messages)
-        if self.text.count(MESSAGE_SEPARATOR) >= len(messages):
+        self.codes = code_points(self.text)
+        if np.count_nonzero(self.codes == ord(MESSAGE_SEPARATOR)) >= len(messages):
             # A message's own line feeds become other white space, so that they separate nothing.
             one_line_each = [message.replace(MESSAGE_SEPARATOR, "\r") for message in messages]
             self.text = MESSAGE_SEPARATOR.join(one_line_each)
-        self.codes = code_points(self.text)
-        self.lengths = _lengths(messages)
-        self.ends: Ints = (self.lengths + 1).cumsum() - 1
+            self.codes = code_points(self.text)
         self._normalized: dict[Normalizer, NormalizedText] = {}
 
     def __len__(self) -> int:
@@ -52,16 +53,16 @@ class JoinedMessages:
 
 def join_in_chunks(messages: Sequence[str]) -> Iterator[JoinedMessages]:
     """The messages in order, in chunks of about the same size. There is always at least one."""
-    if sum(map(len, messages)) < 2 * _CHUNK_CHARACTERS:
-        yield JoinedMessages(messages)
+    lengths = np.fromiter(map(len, messages), np.intp, len(messages))
+    if lengths.sum() < 2 * _CHUNK_CHARACTERS:
+        yield JoinedMessages(messages, lengths)
         return
-    lengths = _lengths(messages)
     if lengths.max() > MAX_MESSAGE_CHARACTERS:
         raise FilterError(MESSAGE_TOO_LONG)
     chunk_numbers = (lengths + 1).cumsum() // _CHUNK_CHARACTERS
     for start, end in pairwise(run_edges(chunk_numbers).tolist()):
-        yield JoinedMessages(messages[start:end])
+        yield JoinedMessages(messages[start:end], lengths[start:end])
 
 
-def _lengths(messages: Sequence[str]) -> Ints:
-    return np.fromiter(map(len, messages), np.intp, len(messages))
+def join_one(message: str) -> JoinedMessages:
+    return JoinedMessages([message], np.array([len(message)]))

@@ -9,7 +9,7 @@ from keyword_filter.arrays import Ints, run_edges
 from keyword_filter.errors import error_at
 from keyword_filter.matching.bulk_normalizing import get_normalizer
 from keyword_filter.matching.hits import HitCounts, Places, Span, Spans
-from keyword_filter.matching.joined import JoinedMessages, join_in_chunks
+from keyword_filter.matching.joined import JoinedMessages, join_in_chunks, join_one
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.named import NAMED_KEYWORDS, WrittenWords
 from keyword_filter.matching.normalized_text import NormalizedText
@@ -102,7 +102,7 @@ class Matcher:
 
     def spans(self, message: str) -> list[Span]:
         """The hits in one message, from left to right."""
-        return self.locate(JoinedMessages([message])).as_list()
+        return self.locate(join_one(message)).as_list()
 
     def _messages_and_keywords(self, joined: JoinedMessages) -> Iterator[tuple[Ints, Ints | int]]:
         """The number of the message and of the keyword for each hit, in several groups."""

@@ -8,7 +8,7 @@ from keyword_filter.arrays import Ints, Mask
 from keyword_filter.matching.characters import VISIBLE_CHARACTER
 from keyword_filter.matching.disguise_search import DisguiseSearch
 from keyword_filter.matching.hits import Span, Spans
-from keyword_filter.matching.joined import JoinedMessages, join_in_chunks
+from keyword_filter.matching.joined import JoinedMessages, join_in_chunks, join_one
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rule_syntax import Rule
 from keyword_filter.settings import MatchMode, Settings
@@ -60,7 +60,7 @@ class RuleSet:
 
     def spans(self, message: str) -> list[Span]:
         """The hits of all rules in one message, from left to right."""
-        return self._locate(JoinedMessages([message])).as_list()
+        return self._locate(join_one(message)).as_list()
 
     def messages_hit(self, messages: Sequence[str]) -> dict[Rule, list[int]]:
         """For each rule, the numbers of all the messages that it hits, whichever rule decides."""

@@ -12,12 +12,14 @@ import numpy as np
 
 from keyword_filter.arrays import CodePoints, Ints
 from keyword_filter.matching.alphabet import DIGITS_AS_ZERO, Alphabet
+from keyword_filter.matching.automaton import Automaton
 from keyword_filter.matching.bulk_normalizing import Normalizer
 from keyword_filter.matching.characters import WORD, CharacterTable
-from keyword_filter.matching.engines import Automaton, Matches, Needle, WordTable
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
+from keyword_filter.matching.needles import Matches, Needle
 from keyword_filter.matching.normalized_text import NormalizedText
 from keyword_filter.matching.normalizing import normalize
+from keyword_filter.matching.word_table import WordTable
 
 # The word table costs more to set going than the automaton, and less for each hit. So it pays
 # only on a long text, and only if it takes many words off the automaton, or all of them.

@@ -6,7 +6,7 @@ from io import BufferedReader
 
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import BOM, STDIN, source_name
-from keyword_filter.messages.layout import find_layout
+from keyword_filter.messages.layout import Layout, find_layout
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.sample_lines import LINE_END
 from keyword_filter.settings import InputFormat
@@ -120,8 +120,14 @@ def _table_or_lines(path: str, text: str, options: ReadOptions, is_text_file: bo
     lines = [line + "\n" for line in text.split("\n")]
     delimiters = ["\t", ",", ";"] if may_be_csv else ["\t"]
     layout = find_layout(lines, delimiters, options.reading)
-    table_format: InputFormat = "tsv" if layout.dialect.delimiter == "\t" else "csv"
+    if not must_be_table and not _looks_like_table(layout):
+        return "lines"
+    return "tsv" if layout.dialect.delimiter == "\t" else "csv"
+
+
+def _looks_like_table(layout: Layout) -> bool:
+    if layout.regularity <= 0.5:
+        return False
     # One line with a comma in it is more likely a sentence, such as "ham, please".
-    has_labels = layout.has_labels and (table_format == "tsv" or len(layout.first_rows) > 1)
-    looks_like_table = (layout.names_text_column or has_labels) and layout.regularity > 0.5
-    return table_format if must_be_table or looks_like_table else "lines"
+    is_one_sentence = layout.dialect.delimiter != "\t" and len(layout.first_rows) <= 1
+    return layout.names_text_column or (layout.has_labels and not is_one_sentence)

@@ -19,9 +19,7 @@ from keyword_filter.messages.decoding import (
 from keyword_filter.messages.delimited import read_delimited
 from keyword_filter.messages.folders import FoundFile, files_in
 from keyword_filter.messages.formats import format_of
-from keyword_filter.messages.html_text import html_to_text
 from keyword_filter.messages.json_records import JsonReader
-from keyword_filter.messages.mail import read_mail
 from keyword_filter.messages.mbox import RawMail, split_mbox
 from keyword_filter.messages.plain_text import batch_of_lines, whole_text
 from keyword_filter.messages.read_options import ReadOptions
@@ -128,8 +126,10 @@ def _read_one_mail(file: BufferedReader) -> RawMail:
     """The whole file, or enough of it to show that it is too large."""
     # One read of the most that is allowed would set all that memory aside for every mail.
     data = bytearray()
-    while len(data) <= MAX_MAIL_BYTES and (piece := file.read(BLOCK_BYTES)):
+    while piece := file.read(BLOCK_BYTES):
         data += piece
+        if len(data) > MAX_MAIL_BYTES:
+            break
     return RawMail(1, bytes(data))
 
 
@@ -153,6 +153,8 @@ def _batch_of_files(files: Sequence[FoundFile], options: ReadOptions) -> Batch:
 
 
 def _batch_of_mails(source: str, mails: Sequence[RawMail], options: ReadOptions) -> Batch:
+    from keyword_filter.messages.mail import read_mail  # It is slow to import.
+
     batch = Batch()
     for raw in mails:
         try:
@@ -164,6 +166,8 @@ def _batch_of_mails(source: str, mails: Sequence[RawMail], options: ReadOptions)
 
 
 def _batch_from_html(pending: PendingBatch) -> Batch:
+    from keyword_filter.messages.html_text import html_to_text  # It is slow to import.
+
     as_html = pending()
     batch = Batch(problems=as_html.problems)
     for record, kept in zip(as_html, as_html.kept, strict=True):

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
 import regex
 
 from keyword_filter.workspace.writing import write_atomically
@@ -78,6 +77,8 @@ def _store_on_disk(key: str, value: Any) -> None:
 
 
 def _cache_folder() -> Path:
+    import platformdirs  # It is slow to import, and most runs need no cache.
+
     return platformdirs.user_cache_path("keyword-filter")
 
 

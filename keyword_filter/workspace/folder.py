@@ -63,7 +63,8 @@ def write_starter_set(directory: Path, empty: bool) -> dict[Path, bool]:
     try:
         directory.mkdir(parents=True, exist_ok=True)
         folder = Folder(directory)
-        existing = {role: path for role in USUAL_PLACES if (path := folder.find(role))}
+        found = {role: folder.find(role) for role in USUAL_PLACES}
+        existing = {role: path for role, path in found.items() if path}
         are_side_by_side = any(path.parent == directory for path in existing.values())
         for role in (*MODEL_ROLES, "message"):
             if role in existing:

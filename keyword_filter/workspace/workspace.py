@@ -60,7 +60,8 @@ class Workspace:
 
     def message_file(self) -> Path:
         """The file that is scored when none is named."""
-        if self.folder and (path := Folder(self.folder).find("message")):
+        path = Folder(self.folder).find("message") if self.folder else None
+        if path:
             return path
         if self.files["spam"].is_starter:
             return starter_path("message")

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import SoftFileLock, Timeout
-
 from keyword_filter.errors import FilterError
 
 _LOCK_PATIENCE_SECONDS = 30
@@ -39,6 +37,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 @contextmanager
 def file_lock(path: Path) -> Iterator[None]:
     """Keep other processes from editing a file."""
+    from filelock import SoftFileLock, Timeout  # It is slow to import, and only edits need it.
+
     # A soft lock leaves no file behind, and is reclaimed from a process that has died.
     lock = SoftFileLock(path.with_name(f".{path.name}.lock"), _LOCK_PATIENCE_SECONDS)
     try:

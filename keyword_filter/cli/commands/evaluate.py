@@ -1,0 +1,146 @@
+"""The `evaluate` command."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Literal
+
+from keyword_filter.analysis.evaluation import Evaluation, HeldOutMessage
+from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.cli.parameters import Format, Limit, Watch, at_most_one, option
+from keyword_filter.cli.printing import Output
+from keyword_filter.cli.shared_options import SharedOptions
+from keyword_filter.cli.stderr import print_notices
+from keyword_filter.cli.stdout import USUAL_TABLE_ROWS
+from keyword_filter.cli.watch import Watcher
+from keyword_filter.errors import FilterError, bad_option
+from keyword_filter.output.evaluation_tables import (
+    show_evaluation,
+    show_evaluation_change,
+    show_found_threshold,
+    show_held_out_messages,
+)
+from keyword_filter.output.exports import export_metrics, export_tuples
+from keyword_filter.output.progress_bar import ProgressBar
+from keyword_filter.settings import DEFAULT_FOLD_COUNT
+
+TestSpam = Annotated[list[str] | None, option("--test-spam", "Spam to test on.", "FILE")]
+TestHam = Annotated[list[str] | None, option("--test-ham", "Ham to test on.", "FILE")]
+Folds = Annotated[int | None, option("--folds", "Folds, with no test set [5].", "N")]
+Only = Annotated[list[Literal["disagree", "mistakes"]] | None, option("--only", "List these.")]
+Mistakes = Annotated[bool, option("--mistakes", "The figures, and then the mistakes.")]
+FalseAlarms = Annotated[str | None, option("--false-alarms", "Find a threshold.", "RATE")]
+Save = Annotated[bool, option("--save", "Store that threshold.")]
+
+
+def evaluate(
+    options: SharedOptions,
+    test_spam: TestSpam = None,
+    test_ham: TestHam = None,
+    folds: Folds = None,
+    only: Only = None,
+    mistakes: Mistakes = False,
+    false_alarms: FalseAlarms = None,
+    save: Save = False,
+    watch: Watch = False,
+    format: Format = "table",
+    limit: Limit = None,
+) -> None:
+    """Measure both methods on messages that they have not seen."""
+    output = Output(format, limit)
+    spam_file = at_most_one("--test-spam", test_spam)
+    ham_file = at_most_one("--test-ham", test_ham)
+    listed = at_most_one("--only", only)
+    test_files = list(filter(None, [spam_file, ham_file]))
+    if folds is not None and test_files:
+        raise bad_option("--folds", folds, "left out with a test set")
+    _check_modes(output, listed, mistakes, false_alarms, save, watch)
+
+    spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not save)
+    spam_filter.workspace.require_files("spam", "ham")
+    compute = partial(_evaluate, spam_filter, spam_file, ham_file, folds)
+    if watch:
+        watcher = Watcher(spam_filter, test_files, compute, show_evaluation_change)
+        watcher.run(limit or USUAL_TABLE_ROWS)
+
+    evaluation = compute()
+    if false_alarms:
+        _find_threshold(spam_filter, evaluation, _parse_rate(false_alarms), save, output)
+    else:
+        _print_evaluation(evaluation, listed, mistakes, output)
+    print_notices(*evaluation.caveats)
+
+
+def _check_modes(
+    output: Output,
+    listed: str | None,
+    mistakes: bool,
+    false_alarms: str | None,
+    save: bool,
+    watch: bool,
+) -> None:
+    if sum(map(bool, [listed, mistakes, false_alarms, watch])) > 1:
+        raise FilterError("give just one of --only, --mistakes, --false-alarms and --watch")
+    if save and not false_alarms:
+        raise bad_option("--save", "alone", "given with --false-alarms")
+    if watch and not output.is_table:
+        raise bad_option("--format", output.format, "table with --watch")
+
+
+def _evaluate(
+    spam_filter: OpenedFilter, spam_file: str | None, ham_file: str | None, folds: int | None
+) -> Evaluation:
+    if spam_file or ham_file:
+        return spam_filter.evaluate_files(spam_file, ham_file)
+    fold_count = DEFAULT_FOLD_COUNT if folds is None else folds
+    with ProgressBar() as bar:
+        return spam_filter.evaluate(folds=fold_count, progress=bar.update)
+
+
+def _print_evaluation(
+    evaluation: Evaluation, listed: str | None, mistakes: bool, output: Output
+) -> None:
+    if listed == "disagree":
+        _print_messages(evaluation.disagreements, evaluation, output)
+    elif listed == "mistakes":
+        _print_messages(evaluation.mistakes, evaluation, output)
+    elif mistakes:
+        if output.is_table:  # CSV and JSON Lines can hold only one kind of record.
+            show_evaluation(output.terminal(), evaluation)
+        _print_messages(evaluation.mistakes, evaluation, output)
+    elif output.is_table:
+        show_evaluation(output.terminal(), evaluation)
+    else:
+        output.write(export_metrics("method", evaluation.methods))
+
+
+def _print_messages(
+    messages: Sequence[HeldOutMessage], evaluation: Evaluation, output: Output
+) -> None:
+    if output.is_table:
+        show_held_out_messages(output.terminal(), messages, evaluation.unsure_range)
+    else:
+        output.write(export_tuples(HeldOutMessage._fields, messages))
+
+
+def _find_threshold(
+    spam_filter: OpenedFilter, evaluation: Evaluation, rate: float, save: bool, output: Output
+) -> None:
+    threshold = evaluation.threshold_for(rate)
+    if output.is_table:
+        show_found_threshold(output.terminal(), evaluation, threshold, rate)
+    else:
+        output.write(export_metrics("threshold", {threshold: evaluation.at_threshold(threshold)}))
+    if save:
+        spam_filter.save_threshold(threshold)
+        print_notices("Saved in keyword-filter.toml.")
+    else:
+        print_notices("Not saved; --save stores it.")
+
+
+def _parse_rate(text: str) -> float:
+    try:
+        if text.endswith("%"):
+            return float(text.removesuffix("%")) / 100
+        return float(text)
+    except ValueError:
+        raise bad_option("--false-alarms", text, "like 0.1% or 0.001") from None

@@ -1,0 +1,84 @@
+"""The `explain` command."""
+
+import os
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from keyword_filter.cli.opening import open_to_score
+from keyword_filter.cli.parameters import (
+    Format,
+    Likelihoods,
+    Limit,
+    at_most_one,
+    decode_arguments,
+    option,
+)
+from keyword_filter.cli.printing import Output
+from keyword_filter.cli.shared_options import SharedOptions
+from keyword_filter.cli.stderr import print_notices
+from keyword_filter.errors import FilterError
+from keyword_filter.messages.decoding import STDIN
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_records
+from keyword_filter.messages.records import Record
+from keyword_filter.output.explanation_table import show_explanation
+from keyword_filter.output.exports import export_explanation
+
+_MOST_LINES_LISTED = 5
+
+Text = Annotated[str | None, typer.Argument(metavar="TEXT", help="The message itself.")]
+File = Annotated[list[str] | None, option("--file", "Read the message from here.", "FILE")]
+Line = Annotated[int | None, option("--line", "Which message of the file.", "N")]
+
+
+def explain(
+    options: SharedOptions,
+    text: Text = None,
+    files: File = None,
+    line: Line = None,
+    likelihoods: Likelihoods = False,
+    format: Format = "table",
+    limit: Limit = None,
+) -> None:
+    """Show each keyword's share of one message's scores."""
+    output = Output(format, limit)
+    file = at_most_one("--file", files)
+    is_by_text = text is not None and file is None and line is None
+    is_by_file = text is None and file is not None
+    if not (is_by_text or is_by_file):
+        raise FilterError("give the message as TEXT, or else as --file FILE [--line N]")
+
+    spam_filter = open_to_score(options, may_use_starter=output.is_table)
+    texts = [] if text is None else decode_arguments([text])
+    records = read_records(files or [], ReadOptions(spam_filter.workspace.reading), texts)
+    explanation = spam_filter.explain(_choose_record(records, file, line).message)
+
+    if output.is_table:
+        show_explanation(output.terminal(), explanation, spam_filter.snapshot.scorer, likelihoods)
+    else:
+        output.write(export_explanation(explanation))
+    if text and _could_be_a_file(text):
+        print_notices(
+            f"That explains the text itself. To read the message from it, give --file {text}"
+        )
+
+
+def _choose_record(records: Sequence[Record], file: str | None, line: int | None) -> Record:
+    chosen = [record for record in records if line is None or record.line == line]
+    if len(chosen) == 1:
+        return chosen[0]
+    problem = f"{file} has {len(chosen):,} messages"
+    if line:
+        problem += f" on line {line}"
+    if records:
+        lines = [str(record.line) for record in records[:_MOST_LINES_LISTED]]
+        if len(records) > len(lines):
+            lines.append("…")
+        problem += f"; choose one with --line ({', '.join(lines)})"
+    raise FilterError(problem)
+
+
+def _could_be_a_file(text: str) -> bool:
+    return text == STDIN or os.path.isfile(text)

@@ -1,0 +1,135 @@
+"""The `keywords` commands: `add`, `remove`, `audit` and `suggest`."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from keyword_filter.analysis.audit import Finding
+from keyword_filter.analysis.edits import Action, Edit
+from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.cli.parameters import Format, Limit, decode_arguments, option
+from keyword_filter.cli.printing import Output
+from keyword_filter.cli.shared_options import SharedOptions
+from keyword_filter.cli.stderr import print_notices
+from keyword_filter.output.audit_table import show_findings
+from keyword_filter.output.edit_tables import show_keyword_edit, show_rule_edit, show_suggestions
+from keyword_filter.output.exports import export_keyword_edit, export_rule_edit, export_tuples
+from keyword_filter.output.progress_bar import ProgressBar
+from keyword_filter.settings import OTHER_LABEL, ListName
+from keyword_filter.workspace.workspace import RULE_LABELS
+
+_USUAL_CHANGES_SHOWN = 10
+
+Entries = Annotated[list[str], typer.Argument(metavar="KEYWORD", help="As written in the list.")]
+WhichList = Annotated[ListName, typer.Option("--list", help="Which list.")]
+DryRun = Annotated[bool, option("--dry-run", "Show the effect and write nothing.")]
+Count = Annotated[int | None, option("--count", "How many at most [20].", "N")]
+Write = Annotated[bool, option("--write", "Append them to the list, if they help.")]
+Replace = Annotated[bool, option("--replace", "Choose the suggested lines afresh.")]
+
+
+def add(
+    options: SharedOptions,
+    entries: Entries,
+    list_name: WhichList = "keywords",
+    dry_run: DryRun = False,
+    format: Format = "table",
+    limit: Limit = None,
+) -> None:
+    """Add keywords or rules, and show the effect."""
+    _edit_list("add", options, entries, list_name, dry_run, Output(format, limit))
+
+
+def remove(
+    options: SharedOptions,
+    entries: Entries,
+    list_name: WhichList = "keywords",
+    dry_run: DryRun = False,
+    format: Format = "table",
+    limit: Limit = None,
+) -> None:
+    """Remove keywords or rules, and show the effect."""
+    _edit_list("remove", options, entries, list_name, dry_run, Output(format, limit))
+
+
+def audit(options: SharedOptions, format: Format = "table", limit: Limit = None) -> None:
+    """Find the keywords and rules that the filter would be better without."""
+    output = Output(format, limit)
+    spam_filter = OpenedFilter(options, may_use_starter=output.is_table)
+    spam_filter.workspace.require_files_to_score()
+    with ProgressBar() as bar:
+        findings = spam_filter.audit(progress=bar.update)
+    if output.is_table:
+        show_findings(output.terminal(), findings, list_minor=limit is not None)
+    else:
+        output.write(export_tuples(Finding._fields, findings))
+
+
+def suggest(
+    options: SharedOptions,
+    count: Count = None,
+    write: Write = False,
+    replace: Replace = False,
+    format: Format = "table",
+    limit: Limit = None,
+) -> None:
+    """Find the keywords that would help the list most."""
+    output = Output(format, limit)
+    spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not write)
+    with ProgressBar() as bar:
+        edit = spam_filter.suggest(count, write, replace, progress=bar.update)
+    if output.is_table:
+        show_suggestions(output.terminal(), edit)
+    else:
+        output.write(export_keyword_edit(edit))
+
+    if edit.written:
+        print_notices(f"Saved {spam_filter.workspace.files['keywords'].path}.")
+    elif edit.keywords:
+        print_notices(_why_not_written(edit, write, replace))
+
+
+def _edit_list(
+    action: Action,
+    options: SharedOptions,
+    entries: Sequence[str],
+    list_name: ListName,
+    dry_run: bool,
+    output: Output,
+) -> None:
+    spam_filter = OpenedFilter(options, may_use_starter=output.is_table and dry_run)
+    method = spam_filter.add if action == "add" else spam_filter.remove
+    texts = decode_arguments(entries)
+    with ProgressBar() as bar:
+        edit = method(*texts, list=list_name, dry_run=dry_run, progress=bar.update)
+    _print_edit(edit, list_name, output)
+
+    path = spam_filter.workspace.files[list_name].path
+    if edit.written:
+        print_notices(f"Saved {path}.")
+    elif dry_run:
+        print_notices(f"Dry run: {path} is unchanged.")
+    else:
+        print_notices(f"{path} is unchanged.")
+
+
+def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:
+    if list_name == "keywords":
+        if output.is_table:
+            show_keyword_edit(output.terminal(_USUAL_CHANGES_SHOWN), edit)
+        else:
+            output.write(export_keyword_edit(edit))
+        return
+    wrong_label = OTHER_LABEL[RULE_LABELS[list_name]]
+    if output.is_table:
+        show_rule_edit(output.terminal(_USUAL_CHANGES_SHOWN), edit, wrong_label)
+    else:
+        output.write(export_rule_edit(edit, wrong_label))
+
+
+def _why_not_written(edit: Edit, write: bool, replace: bool) -> str:
+    has_gain = edit.held_out is not None and edit.held_out.gain > 0
+    if not write and (has_gain or replace):
+        return "Nothing was written; --write puts them in the list."
+    return "Nothing was written: held out, they did not help. Add samples, or change --count."

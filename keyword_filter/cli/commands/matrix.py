@@ -1,0 +1,32 @@
+"""The `matrix` command."""
+
+from typing import Annotated
+
+import typer
+
+from keyword_filter.cli.opening import open_to_score
+from keyword_filter.cli.parameters import Format, Likelihoods, Limit
+from keyword_filter.cli.printing import Output
+from keyword_filter.cli.shared_options import SharedOptions
+from keyword_filter.output.exports import export_tuples
+from keyword_filter.output.matrix_table import show_matrix
+from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow
+
+Sort = Annotated[MatrixOrder, typer.Option(help="Numbers sort from high to low.")]
+
+
+def matrix(
+    options: SharedOptions,
+    sort: Sort = "line",
+    likelihoods: Likelihoods = False,
+    format: Format = "table",
+    limit: Limit = None,
+) -> None:
+    """Show the keyword-by-class counts, with rates and both weights."""
+    output = Output(format, limit)
+    spam_filter = open_to_score(options, may_use_starter=output.is_table)
+    rows = spam_filter.matrix(sort)
+    if output.is_table:
+        show_matrix(output.terminal(), rows, spam_filter.snapshot.samples, likelihoods)
+    else:
+        output.write(export_tuples(MatrixRow._fields, rows))

@@ -1,0 +1,52 @@
+"""Parameters that several commands have, and the checks that typer cannot make on them."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from keyword_filter.cli.stdout import OutputFormat
+from keyword_filter.errors import FilterError
+
+Value = TypeVar("Value")
+
+
+def option(flag: str, description: str, metavar: str | None = None) -> Any:
+    """An option whose description gives its default, if it has one."""
+    return typer.Option(flag, metavar=metavar, help=description, show_default=False)
+
+
+Format = Annotated[OutputFormat, typer.Option(help="How to print the result.")]
+Limit = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, help="Rows at most [50 in a table]."),
+]
+Inputs = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="FILE", help="Files or folders of messages; - is stdin."),
+]
+Texts = Annotated[list[str] | None, option("--text", "A message. May be repeated.", "TEXT")]
+Watch = Annotated[bool, option("--watch", "Redraw whenever a file is saved.")]
+Likelihoods = Annotated[bool, option("--likelihoods", "Show P(keyword|spam) and P(keyword|ham).")]
+
+
+def at_most_one(flag: str, values: Sequence[Value] | None) -> Value | None:
+    """The value of an option that may be given only once.
+
+    typer lets a second value replace the first in silence, so such an option is declared as a list.
+    """
+    if values and len(values) > 1:
+        raise FilterError(f"{flag} may be given only once")
+    return values[0] if values else None
+
+
+def decode_arguments(arguments: Sequence[str] | None) -> list[str]:
+    """Texts from the command line, which an ASCII locale hands over undecoded."""
+    return [_decode_argument(argument) for argument in arguments or []]
+
+
+def _decode_argument(argument: str) -> str:
+    try:
+        return argument.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise FilterError(f'"{argument[:40]}" is not UTF-8; use a file and --encoding') from None
