@@ -6,12 +6,16 @@ import os
 import sys
 from typing import TextIO
 
+from keyword_filter.cli.exit_codes import ExitCode
 from keyword_filter.cli.tuning import tune_process
 
 
 def main() -> int:
     tune_process()
-    from keyword_filter.cli.app import run  # Its imports are quicker once the process is tuned.
+    try:
+        from keyword_filter.cli.app import run  # This imports numpy, which must come after tuning.
+    except KeyboardInterrupt:
+        return ExitCode.INTERRUPTED
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every character.

@@ -48,7 +48,7 @@ from keyword_filter.workspace.workspace import find_workspace, workspace_in_memo
 if TYPE_CHECKING:
     from keyword_filter.analysis.audit import Finding
     from keyword_filter.analysis.edits import Action, Edit, Proposal
-    from keyword_filter.analysis.evaluation import Evaluation
+    from keyword_filter.analysis.evaluation_result import Evaluation
 
 
 class KeywordFilter:
@@ -327,6 +327,8 @@ def _as_texts(texts: Iterable[str], name: str = "messages") -> list[str]:
 
 def _require_texts(values: Sequence[object], name: str) -> None:
     """Refuse a value that is no string, such as the NaN of an empty cell in pandas."""
+    if set(map(type, values)) <= {str}:  # This is many times as fast as the loop.
+        return
     for position, value in enumerate(values):
         if not isinstance(value, str):
             problem = f"is {value!r:.40}, not text; fill it in or drop it"

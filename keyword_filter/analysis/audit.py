@@ -21,7 +21,7 @@ from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, distin
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.progress import Progress
-from keyword_filter.settings import OTHER_LABEL, Settings
+from keyword_filter.settings import OTHER_LABEL, Label, Settings
 from keyword_filter.workspace.samples import Samples, has_both_classes
 from keyword_filter.workspace.snapshot import Snapshot
 
@@ -76,6 +76,10 @@ class Finding(NamedTuple):
     @property
     def is_about_rule(self) -> bool:
         return self.problem in ("blocks ham", "allows spam")
+
+    @property
+    def label_of_examples(self) -> Label:
+        return "spam" if self.problem == "allows spam" else "ham"
 
 
 def audit(snapshot: Snapshot, progress: Progress) -> list[Finding]:

@@ -66,7 +66,7 @@ class Chooser:
             weighed = loss.weigh(known)
             for number in range(len(given)):
                 loss.add(weighed, number)
-            novelty = Novelty(training.is_counted)
+            novelty = Novelty(training.is_training_sample)
             for number in range(len(given) + len(unwanted)):
                 novelty.add(known, number)
 
@@ -87,7 +87,7 @@ class Chooser:
         The candidates were drawn from all samples. This leaves those that the training samples
         alone would have given, so that the held-out ones have no say.
         """
-        is_different = training.is_counted & self._is_last_copy
+        is_different = training.is_training_sample & self._is_last_copy
         messages = self._presence.sums(is_different.astype(np.int32)).sum(axis=0)
         return np.where(messages >= self._least_messages, self._appeals, 0.0)
 

@@ -57,7 +57,7 @@ def propose_keywords(
     if change:
         before = recipe_of(snapshot.keyword_list)
         # Each fold keeps its stand-ins. A new choice would drown the edit's effect in noise.
-        after = _recipe_after(change, snapshot)._replace(given=before.given)
+        after = _recipe_after(change, snapshot)._replace(known_to_suggest=before.known_to_suggest)
         recipes = [before, after]
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     reports, scores = _measure(snapshot, outcomes, listed, recipes, stand_ins)
@@ -92,7 +92,8 @@ def propose_suggestions(
     snapshot.require_samples()
     listed = snapshot.keyword_list.listed
     staying = [keyword for keyword in listed if not (replace and keyword.is_suggested)]
-    count = count or len(listed) - len(staying) or _USUAL_SUGGESTION_COUNT
+    replaced_count = len(listed) - len(staying)
+    count = count or replaced_count or _USUAL_SUGGESTION_COUNT
 
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     suggestions = _choose(snapshot, stand_ins, staying, count)
@@ -100,7 +101,7 @@ def propose_suggestions(
 
     before = recipe_of(snapshot.keyword_list)
     # Suggestions that replace others need only do better than having none.
-    to_beat = Recipe(before.fixed) if replace else before
+    to_beat = Recipe(before.handwritten) if replace else before
     recipes = [before, to_beat, _recipe_after(change, snapshot)]
     outcomes: dict[Keyword, Outcome] = dict.fromkeys(suggestions, "suggested")
     reports, scores = _measure(snapshot, outcomes, staying, recipes, stand_ins)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from keyword_filter.analysis.cross_validation import CountedSamples, split_into_folds
-from keyword_filter.analysis.evaluation import Evaluation
+from keyword_filter.analysis.evaluation_result import Evaluation
 from keyword_filter.analysis.metrics import measure_bayes
 from keyword_filter.analysis.recipe import recipe_of
 from keyword_filter.analysis.stand_ins import StandIns
@@ -34,7 +34,7 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     lists = StandIns(snapshot, folds, progress).lists_for(recipe)
 
     caveats = []
-    if not recipe.fixed and not any(lists):
+    if not recipe.handwritten and not any(lists):
         caveats.append(_EMPTY_LIST_CAVEAT)
     if recipe.suggestion_count:
         caveats.append("Suggested keywords saw every sample, so each fold chose its own.")

@@ -6,8 +6,9 @@ Three things keep that measure from rewarding noise:
 - Log odds are divided by a temperature. Bayes is far too sure of itself, and would otherwise
   soon see nothing left to improve. A long message has more chance hits, so its temperature is
   higher: TEMPERATURE × (length / median length) ^ LENGTH_EXPONENT.
-- A weight w counts as w - DISTRUST × w² where it points the right way, and as w + DISTRUST × w²
-  where it misleads, so that no verdict comes to rest on one keyword.
+- A keyword's step is how far a message's log odds move if it has the keyword, rather than lacks
+  it. A step s counts as s + DISTRUST × s² in ham, and as s - DISTRUST × s² in spam. So large steps
+  help less and mislead more, and no verdict comes to rest on one keyword.
 """
 
 from typing import Any, NamedTuple
@@ -57,20 +58,19 @@ class Loss:
     def __init__(self, training: TrainingSet, settings: Settings) -> None:
         self._training = training
         self._alpha = settings.alpha
-        self._class_sizes = count_classes(training.is_spam[training.is_counted])
+        self._class_sizes = count_classes(training.is_spam[training.is_training_sample])
         prior = prior_log_odds(self._class_sizes, settings)
         self._log_odds = np.full(len(training.is_spam), prior)
 
         lengths = training.lengths + _LENGTH_OFFSET
-        relative_lengths = lengths / np.median(lengths[training.is_counted])
+        relative_lengths = lengths / np.median(lengths[training.is_training_sample])
         self._temperatures = TEMPERATURE * relative_lengths**LENGTH_EXPONENT
 
     def weigh(self, presence: Presence) -> WeighedKeywords:
-        containing = presence.sums(self._training.is_counted.astype(np.int32))
+        containing = presence.sums(self._training.is_training_sample.astype(np.int32))
         is_seen = containing.any(axis=0)
         absent = towards_spam(self._likelihoods(containing).absent) * is_seen
 
-        # A step is how far a message's log odds move when it has the keyword, and not lacks it.
         ham_steps = towards_spam(self._likelihoods(containing - _ONE_HAM).present) - absent
         spam_steps = towards_spam(self._likelihoods(containing - _ONE_SPAM).present) - absent
         present = np.empty(containing.shape)
@@ -81,7 +81,7 @@ class Loss:
     def add(self, keywords: WeighedKeywords, number: int) -> None:
         """Put one of the keywords on the list."""
         ham, spam = keywords.presence.ham_and_spam(number)
-        change = keywords.absent[number] * self._training.absence_counts
+        change = keywords.absent[number] * self._training.weighs_absence
         change[ham] = keywords.present[HAM_ROW, number]
         change[spam] = keywords.present[SPAM_ROW, number]
         self._log_odds += change
@@ -101,16 +101,21 @@ class Loss:
         both: NDArray[Any] = np.empty(len(slopes), np.complex64)
         both.real = slopes
         both.imag = curves
-        where_present = keywords.presence.sums(both)
-        everywhere = complex(both[training.absence_counts].sum())
+        sums = keywords.presence.sums(both)
+        slopes_where_present = sums.real
+        curves_where_present = sums.imag
+        total = complex(both[training.weighs_absence].sum())
+        total_slope = total.real
+        total_curve = total.imag
 
-        # First every message is taken to lack the keyword. Then those that have it are put right.
+        # First every message is taken to lack the keyword. Then those that have it are put right:
+        # they lose the gain for d = absent, and get the gain for d = present.
         present = keywords.present
         absent = keywords.absent
-        if_all_lack_it = everywhere.real * absent - everywhere.imag * absent**2 / 2
+        if_all_lack_it = total_slope * absent - total_curve * absent**2 / 2
         corrections = (
-            where_present.real * (present - absent)
-            - where_present.imag * (present**2 - absent**2) / 2
+            slopes_where_present * (present - absent)
+            - curves_where_present * (present**2 - absent**2) / 2
         )
         return np.asarray(if_all_lack_it + corrections.sum(axis=0))
 

@@ -18,9 +18,9 @@ _BITS = 64
 class Novelty:
     """Keeps the training messages of each listed keyword, as one bit for each message."""
 
-    def __init__(self, is_counted: Mask) -> None:
-        self._is_counted = is_counted
-        self._integers_per_keyword = (len(is_counted) + _BITS - 1) // _BITS
+    def __init__(self, is_training_sample: Mask) -> None:
+        self._is_training_sample = is_training_sample
+        self._integers_per_keyword = (len(is_training_sample) + _BITS - 1) // _BITS
         self._listed_bits = np.empty((0, self._integers_per_keyword), np.uint64)
         self._listed_sizes = np.empty(0, np.intp)
 
@@ -47,5 +47,5 @@ class Novelty:
     def _bits_of(self, presence: Presence, keyword: int) -> NDArray[np.uint64]:
         contains = np.zeros(self._integers_per_keyword * _BITS, bool)
         for messages in presence.ham_and_spam(keyword):
-            contains[messages] = self._is_counted[messages]
+            contains[messages] = self._is_training_sample[messages]
         return np.packbits(contains).view(np.uint64)

@@ -8,24 +8,25 @@ from keyword_filter.matching.keywords import Keyword, distinct
 
 
 class Recipe(NamedTuple):
-    """Take the fixed keywords, add so many suggestions, and drop any of those that are rejected."""
+    """Take a person's keywords, add so many suggestions, and drop any that are rejected."""
 
-    fixed: Sequence[Keyword]  # A person wrote these.
-    given: Sequence[Keyword] = ()  # These are the fixed ones that `suggest` took into account.
+    handwritten: Sequence[Keyword]
+    # These stand above the suggestions, so `suggest` took them into account.
+    known_to_suggest: Sequence[Keyword] = ()
     suggestion_count: int = 0
     rejected: Sequence[Keyword] = ()
 
 
 def recipe_of(keyword_list: KeywordList) -> Recipe:
     keywords = distinct(keyword_list.listed)
-    fixed = [keyword for keyword in keywords if not keyword.is_suggested]
+    handwritten = [keyword for keyword in keywords if not keyword.is_suggested]
     suggested = [keyword for keyword in keywords if keyword.is_suggested]
     ever_suggested = distinct(suggested + keyword_list.rejected)
     # `suggest` appends to the list, so whatever stands below its last line came later.
     last_line = max((keyword.line for keyword in ever_suggested), default=0)
     return Recipe(
-        fixed,
-        given=[keyword for keyword in fixed if keyword.line < last_line],
+        handwritten,
+        known_to_suggest=[keyword for keyword in handwritten if keyword.line < last_line],
         suggestion_count=len(ever_suggested) if suggested else 0,
         rejected=keyword_list.rejected,
     )

@@ -36,14 +36,14 @@ class StandIns:
         lists = []
         for choice in self._choices(recipe):
             stand_ins = [Keyword("", pattern) for pattern in choice if pattern not in rejected]
-            lists.append([*recipe.fixed, *stand_ins])
+            lists.append([*recipe.handwritten, *stand_ins])
         return lists
 
     def _choices(self, recipe: Recipe) -> list[list[Pattern]]:
         count = recipe.suggestion_count
         if not count:
             return [[] for _ in self.folds]
-        given = sorted(keyword.pattern for keyword in recipe.given)
+        given = sorted(keyword.pattern for keyword in recipe.known_to_suggest)
         key = self._cache_key(given)
         cached = self._snapshot.cache.load(key)
         # Keywords are picked one by one, so a longer choice starts with every shorter one.

@@ -23,9 +23,11 @@ class TrainingSet(NamedTuple):
 
     is_spam: Mask
     lengths: Ints
-    is_counted: Mask  # The keywords' weights are counted from these, which are all real samples.
+    is_training_sample: (
+        Mask  # The keywords' weights are counted from these, which are all real samples.
+    )
     importance: Floats  # How much each counts in the loss. It is 0 for those that are held out.
-    absence_counts: Mask  # Whether the keywords that it lacks add to its score.
+    weighs_absence: Mask  # Whether the keywords that it lacks add to its score.
 
 
 class ExtendedSamples:
@@ -48,14 +50,16 @@ class ExtendedSamples:
 
     def training_set(self, is_training: Mask) -> TrainingSet:
         """The training set of these samples. The openings of the others are held out with them."""
-        is_counted = self.extend_mask(is_training)
+        is_training_sample = self.extend_mask(is_training)
         openings = is_training[self._is_long_ham]
-        ham_count = np.count_nonzero(is_counted & ~self.is_spam)
+        ham_count = np.count_nonzero(is_training_sample & ~self.is_spam)
         importance = np.concatenate(
             [is_training, _OPENING_IMPORTANCE * openings, [_EMPTY_IMPORTANCE * ham_count]]
         )
         # As in scoring, absence tells nothing of something as short as an opening. It does count
         # for the empty message, which keeps the sum of all the absent weights small.
-        absence_counts = is_counted.copy()
-        absence_counts[-1] = True
-        return TrainingSet(self.is_spam, self._lengths, is_counted, importance, absence_counts)
+        weighs_absence = is_training_sample.copy()
+        weighs_absence[-1] = True
+        return TrainingSet(
+            self.is_spam, self._lengths, is_training_sample, importance, weighs_absence
+        )

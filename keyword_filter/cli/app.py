@@ -33,7 +33,7 @@ def _top_level(version: Version = False) -> None:
 
 
 def build_app(only_score: bool = False) -> typer.Typer:
-    """Mail is delivered one process to a message, so `score` does not wait for the others."""
+    """With `only_score`, the other commands are not imported. That makes each mail quicker."""
     app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
     help_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
     app.callback(context_settings=help_settings)(_top_level)

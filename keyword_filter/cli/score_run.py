@@ -67,7 +67,7 @@ class ScoreRun:
         self.has_problems = False
 
     def run(self, needs_every_verdict: bool) -> None:
-        """Print each problem, and carry on. Without the need, a run may end at its limit."""
+        """Print each problem, and carry on. Unless `needs_every_verdict`, stop at the limit."""
         if self._choice.format == "csv":
             write_stdout(scores_csv_header(self._choice.kept_names))
         may_end_early = not self._is_table and not needs_every_verdict
@@ -88,6 +88,7 @@ class ScoreRun:
         if self._may_read_ahead():
             results = map_in_order(partial(_score_task, self._filter.snapshot.scorer), tasks)
         else:
+            # The scorer is looked up anew for each task, because a stream reloads the filter.
             results = (_score_task(self._filter.snapshot.scorer, task) for task in tasks)
         with closing(results):
             for result in results:
@@ -112,6 +113,7 @@ class ScoreRun:
     def _rows_left(self) -> int | None:
         if self._choice.limit is None:
             return None
+        # Every selected message has had a row so far, or else none are left.
         return max(self._choice.limit - self.total.selected, 0)
 
 

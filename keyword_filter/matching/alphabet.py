@@ -15,11 +15,11 @@ from keyword_filter.matching.bulk_normalizing import Normalizer
 from keyword_filter.matching.characters import CharacterTable, code_points
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
 from keyword_filter.matching.needles import NumberedText
-from keyword_filter.matching.normalized_text import (
+from keyword_filter.matching.prepared_text import (
     JOINED_LEFT,
     JOINED_RIGHT,
     MESSAGE_SEPARATOR,
-    NormalizedText,
+    PreparedText,
 )
 
 DIGITS_AS_ZERO = str.maketrans(dict.fromkeys(string.digits + ANY_DIGIT, "0"))
@@ -43,6 +43,7 @@ class Alphabet:
         texts = [pattern.text for pattern in patterns]
         if digits_alike:
             texts = [text.translate(DIGITS_AS_ZERO) for text in texts]
+        # ANY_DIGIT is a line feed, as the separator is. None is left in the texts by now.
         self._joined_patterns = MESSAGE_SEPARATOR.join(texts)
 
         characters = "".join(sorted(set(self._joined_patterns) - {MESSAGE_SEPARATOR}))
@@ -56,7 +57,7 @@ class Alphabet:
             self._numbers |= dict.fromkeys(string.digits, self._numbers["0"])
         self._table = CharacterTable(self._number_of, np.min_scalar_type(next_number - 1))
 
-    def number_text(self, text: NormalizedText) -> NumberedText:
+    def number_text(self, text: PreparedText) -> NumberedText:
         numbered: NumberedText = self._table.look_up(text.codes)
         numbered += text.joins()
         return numbered

@@ -15,7 +15,8 @@ import regex
 
 from keyword_filter.arrays import CodePoints, Ints, Mask, run_edges
 from keyword_filter.matching.characters import WORD, CharacterTable, code_points
-from keyword_filter.matching.normalized_text import (
+from keyword_filter.matching.normalizing import normalize
+from keyword_filter.matching.prepared_text import (
     ANY_SCRIPT,
     DESCRIBED,
     DROPPED,
@@ -24,9 +25,8 @@ from keyword_filter.matching.normalized_text import (
     MARK,
     SCRIPT_TRAITS,
     SPACE,
-    NormalizedText,
+    PreparedText,
 )
-from keyword_filter.matching.normalizing import normalize
 
 # Short stretches, such as "…" or a styled word, come again and again, so they are remembered.
 _LONGEST_REMEMBERED_STRETCH = 24
@@ -51,11 +51,11 @@ class Normalizer:
             return normalize(text, self._case_sensitive)
         return text if self._case_sensitive else text.casefold()
 
-    def describe(self, codes: CodePoints) -> NormalizedText:
+    def describe(self, codes: CodePoints) -> PreparedText:
         """Find the traits and the words of a text, and change nothing in it."""
-        return NormalizedText(codes, self._traits.look_up(codes))
+        return PreparedText(codes, self._traits.look_up(codes))
 
-    def normalize_codes(self, codes: CodePoints) -> NormalizedText:
+    def prepare(self, codes: CodePoints) -> PreparedText:
         """Drop what normalizing drops, and normalize what is irregular."""
         text = self.describe(codes)
         # Most text has none of the traits that need work, and this shows it in one pass.
@@ -79,9 +79,7 @@ class Normalizer:
         is_irregular[:-1] |= is_irregular[1:]
         return self._with_stretches_normalized(text, is_irregular)
 
-    def _with_stretches_normalized(
-        self, text: NormalizedText, is_irregular: Mask
-    ) -> NormalizedText:
+    def _with_stretches_normalized(self, text: PreparedText, is_irregular: Mask) -> PreparedText:
         """Cut the text into stretches, normalize the irregular ones, and join them up again."""
         old_edges = run_edges(is_irregular).tolist()
         # The stretches are memoryviews, which are much quicker to make and to join than arrays.
@@ -103,7 +101,7 @@ class Normalizer:
             old_positions = np.interp(positions, new_edges, old_edges).round()
             return text.original_positions(old_positions.astype(np.intp))
 
-        return NormalizedText(
+        return PreparedText(
             np.frombuffer(b"".join(codes), "<u4"),
             np.frombuffer(b"".join(traits), np.uint16),
             original_positions,
@@ -152,7 +150,7 @@ def _word_traits(character: str, normalized: str) -> int:
     return traits
 
 
-def _mark_mixed_words(text: NormalizedText, is_irregular: Mask) -> None:
+def _mark_mixed_words(text: PreparedText, is_irregular: Mask) -> None:
     is_mixed = text.mixes_scripts()
     starts = text.words.starts[is_mixed]
     ends = starts + text.words.lengths[is_mixed]

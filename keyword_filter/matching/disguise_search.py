@@ -1,7 +1,7 @@
 """Finds the places in many messages where a block rule may be in disguise.
 
 Text and entries are both reduced to skeletons: bare letters, with no gaps and no repeats, and
-with each stand-in read as its letter. `B 0 0 0 N U $` and `bonus` have the same skeleton. One
+with each substitute read as its letter. `B 0 0 0 N U $` and `bonus` have the same skeleton. One
 search finds all equal skeletons, and `disguises.py` then checks each place.
 """
 
@@ -16,7 +16,7 @@ from keyword_filter.matching.automaton import Automaton
 from keyword_filter.matching.characters import CharacterTable, Translation
 from keyword_filter.matching.disguises import (
     PIECE,
-    STAND_INS,
+    SUBSTITUTES,
     bare,
     can_be_disguised,
     find_disguises,
@@ -25,7 +25,7 @@ from keyword_filter.matching.hits import Span, Spans
 from keyword_filter.matching.joined import JoinedMessages
 from keyword_filter.matching.keywords import Pattern
 from keyword_filter.matching.needles import Needle
-from keyword_filter.matching.normalized_text import MESSAGE_SEPARATOR
+from keyword_filter.matching.prepared_text import MESSAGE_SEPARATOR
 
 # For the search, each letter of the entries gets a number of its own, from _FIRST_LETTER on.
 _GAP = 1
@@ -115,8 +115,8 @@ def _skeleton_letter(character: str) -> str:
     # 1 stands for both i and l, so the three have to be one letter here.
     if bare_form in "l1":
         return "i"
-    for letter, stand_ins in STAND_INS.items():
-        if bare_form in stand_ins:
+    for letter, substitutes in SUBSTITUTES.items():
+        if bare_form in substitutes:
             return letter
     return bare_form
 

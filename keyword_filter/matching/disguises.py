@@ -17,8 +17,9 @@ from keyword_filter.matching.look_alikes import LATIN, rough_look_alike
 from keyword_filter.matching.named import is_styled
 from keyword_filter.matching.normalizing import normalize
 
-# For each letter, the digits and signs that may be written in its place.
-STAND_INS = {
+# For each letter, the digits and signs that may be written in its place. A sign that is added
+# here no longer counts as a gap between letters, as the dot does in `b.o.n.u.s`.
+SUBSTITUTES = {
     "a": "4@",
     "b": "8",
     "e": "3",
@@ -29,8 +30,9 @@ STAND_INS = {
     "s": "5$",
     "t": "7",
 }
-# A disguise may split a word into several pieces, each a run of letters and stand-ins.
-PIECE = regex.compile(r"[\p{L}\p{M}\p{N}\p{Regional_Indicator}$@!]+")
+# A disguise may split a word into several pieces, each a run of letters and substitutes.
+_ALL_SUBSTITUTES = regex.escape("".join(SUBSTITUTES.values()))
+PIECE = regex.compile(rf"[\p{{L}}\p{{M}}\p{{N}}\p{{Regional_Indicator}}{_ALL_SUBSTITUTES}]+")
 
 # Shorter entries are too easily spelled by accident.
 _LEAST_LETTERS = 5
@@ -75,13 +77,14 @@ def find_disguises(pattern: Pattern, text: str) -> list[tuple[int, int]]:
     for match in _spellings_of(pattern).finditer(bare_text):
         start, end = match.span()
         written = normalize(text[start:end])
-        splits = len(PIECE.findall(written)) - len(PIECE.findall(pattern.text))
+        # `bo-nu-s` has two more than `bonus`, and `easycash` one fewer than `easy cash`.
+        extra_pieces = len(PIECE.findall(written)) - len(PIECE.findall(pattern.text))
         # A wildcard lets a hit lie inside a longer word, but only if the hit is in one piece.
-        may_start_inside = pattern.open_start and not splits
-        may_end_inside = pattern.open_end and not splits
-        starts_well = may_start_inside or _is_word_edge(text, bare_text, start, splits)
-        ends_well = may_end_inside or _is_word_edge(text, bare_text, end, splits)
-        if starts_well and ends_well and _is_convincing(pattern.text, written, splits):
+        may_start_inside = pattern.open_start and extra_pieces == 0
+        may_end_inside = pattern.open_end and extra_pieces == 0
+        starts_well = may_start_inside or _is_word_edge(text, bare_text, start, extra_pieces)
+        ends_well = may_end_inside or _is_word_edge(text, bare_text, end, extra_pieces)
+        if starts_well and ends_well and _is_convincing(pattern.text, written, extra_pieces):
             places.append((start, end))
     return places
 
@@ -113,13 +116,13 @@ _BARE_FORMS = Translation(_bare_form)
 @lru_cache(maxsize=4096)
 def _spellings_of(pattern: Pattern) -> regex.Pattern[str]:
     """An expression that matches every way to spell an entry in bare text."""
-    parts = [""]
+    parts: list[str] = []
     for character, run in groupby(pattern.text):
-        if character == " ":
+        if character == " " and parts:
             parts[-1] += _BETWEEN_WORDS
-        elif bare(character) != _UNSEEN:
+        elif bare(character) not in (_UNSEEN, " "):
             parts.append(_spellings_of_run(character, len(list(run))))
-    return regex.compile(_BETWEEN_LETTERS.join(parts[1:]) + r"\0*+")
+    return regex.compile(_BETWEEN_LETTERS.join(parts) + r"\0*+")
 
 
 def _spellings_of_run(character: str, times: int) -> str:
@@ -128,7 +131,7 @@ def _spellings_of_run(character: str, times: int) -> str:
     if not character.isalpha():
         return _BETWEEN_LETTERS.join([f"[{regex.escape(bare_form)}]"] * times)
 
-    forms = regex.escape(bare_form + STAND_INS.get(bare_form, ""))
+    forms = regex.escape(bare_form + SUBSTITUTES.get(bare_form, ""))
     exact = _BETWEEN_LETTERS.join([f"[{forms}]"] * times)
     # A doubled letter makes another word, as in `looser`, so stretching starts at three.
     least_stretched = max(times + 1, 3)
@@ -137,7 +140,7 @@ def _spellings_of_run(character: str, times: int) -> str:
     return f"(?:{stretched}|{exact})"
 
 
-def _is_word_edge(text: str, bare_text: str, position: int, splits: int) -> bool:
+def _is_word_edge(text: str, bare_text: str, position: int, extra_pieces: int) -> bool:
     """Whether a reader sees a word start or end here."""
     before = _PREVIOUS_VISIBLE.search(bare_text, 0, position)
     after = _NEXT_VISIBLE.match(bare_text, position)
@@ -150,12 +153,12 @@ def _is_word_edge(text: str, bare_text: str, position: int, splits: int) -> bool
     # Inside a run of letters, a reader still sees an edge where their look changes.
     left = text[before.start() : position]
     right = text[position : after.end()]
-    if splits > 1 and left.islower() and right.isupper():
-        return True
+    if extra_pieces > 1 and left.islower() and right.isupper():
+        return True  # As in `playL.U.C.K.Y`.
     return any(map(is_styled, left)) != any(map(is_styled, right))
 
 
-def _is_convincing(entry: str, written: str, splits: int) -> bool:
+def _is_convincing(entry: str, written: str, extra_pieces: int) -> bool:
     """Whether text that spells an entry is a disguise, and not a number or ordinary words."""
     letters_needed = min(len(_LETTER.findall(entry)), 2)
     if len(_LETTER.findall(written)) < letters_needed:
@@ -164,15 +167,15 @@ def _is_convincing(entry: str, written: str, splits: int) -> bool:
         return False  # `bikin!` is an exclamation, and not `bikini`.
     if _lacks_an_accent(entry, written):
         return False
-    if splits <= 0:
+    if extra_pieces <= 0:
         return True
 
-    # Ordinary words have no digits in them.
+    # Ordinary words cannot spell an entry that has digits, and have none between their letters.
     if re.search("[0-9]", entry) or re.search(r"[a-z]\d+[a-z]", written):
         return True
     # Two pieces, or two long pieces among spaces, are likely to be words: `to get her`.
     long_pieces = [piece for piece in PIECE.findall(written) if len(piece) > 2]
-    return splits > 1 and (len(long_pieces) < 2 or " " not in written)
+    return extra_pieces > 1 and (len(long_pieces) < 2 or " " not in written)
 
 
 def _lacks_an_accent(entry: str, written: str) -> bool:

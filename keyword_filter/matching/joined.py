@@ -1,6 +1,7 @@
 """Many messages as one text, so that each step of a search is one call for them all."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from keyword_filter.errors import FilterError
 from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.matching.bulk_normalizing import Normalizer
 from keyword_filter.matching.characters import code_points
-from keyword_filter.matching.normalized_text import MESSAGE_SEPARATOR, NormalizedText
+from keyword_filter.matching.prepared_text import MESSAGE_SEPARATOR, PreparedText
 
 # This is large enough to hide the cost of each numpy call, and small enough that the arrays stay
 # in the processor's fast memory.
@@ -23,7 +24,6 @@ class JoinedMessages:
     def __init__(self, messages: Sequence[str], lengths: Ints) -> None:
         self.messages = messages
         self.lengths = lengths
-        self.ends: Ints = (lengths + 1).cumsum() - 1
         self.text = MESSAGE_SEPARATOR.join(messages)
         self.codes = code_points(self.text)
         if np.count_nonzero(self.codes == ord(MESSAGE_SEPARATOR)) >= len(messages):
@@ -31,10 +31,14 @@ class JoinedMessages:
             one_line_each = [message.replace(MESSAGE_SEPARATOR, "\r") for message in messages]
             self.text = MESSAGE_SEPARATOR.join(one_line_each)
             self.codes = code_points(self.text)
-        self._normalized: dict[Normalizer, NormalizedText] = {}
+        self._prepared: dict[Normalizer, PreparedText] = {}
 
     def __len__(self) -> int:
         return len(self.messages)
+
+    @cached_property
+    def ends(self) -> Ints:
+        return np.asarray((self.lengths + len(MESSAGE_SEPARATOR)).cumsum() - 1)
 
     @property
     def starts(self) -> Ints:
@@ -44,11 +48,11 @@ class JoinedMessages:
         """The number of the message at each position of `text`."""
         return self.ends.searchsorted(positions)
 
-    def normalized(self, normalizer: Normalizer) -> NormalizedText:
-        """The text normalized. Several matchers may search it, and the work is done once."""
-        if normalizer not in self._normalized:
-            self._normalized[normalizer] = normalizer.normalize_codes(self.codes)
-        return self._normalized[normalizer]
+    def prepared(self, normalizer: Normalizer) -> PreparedText:
+        """The text prepared for a search. The work is done once, however many search it."""
+        if normalizer not in self._prepared:
+            self._prepared[normalizer] = normalizer.prepare(self.codes)
+        return self._prepared[normalizer]
 
 
 def join_in_chunks(messages: Sequence[str]) -> Iterator[JoinedMessages]:

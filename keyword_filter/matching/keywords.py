@@ -131,7 +131,7 @@ def is_word_character(character: str) -> bool:
 
 def _parse_stars_and_escapes(written: str) -> Pattern:
     """The pattern of a keyword in word syntax, before its text is normalized."""
-    if written.lower().removeprefix("\\") in NAMED_KEYWORDS:
+    if written.startswith("\\") and written[1:].lower() in NAMED_KEYWORDS:
         return Pattern(written[1:])
     if "*" not in written and "\\" not in written:
         return Pattern(written)

@@ -12,7 +12,7 @@ from keyword_filter.matching.hits import HitCounts, Places, Span, Spans
 from keyword_filter.matching.joined import JoinedMessages, join_in_chunks, join_one
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.named import NAMED_KEYWORDS, WrittenWords
-from keyword_filter.matching.normalized_text import NormalizedText
+from keyword_filter.matching.prepared_text import PreparedText
 from keyword_filter.matching.regexes import compile_regex, find_regex, is_plain_text
 from keyword_filter.matching.search import Search
 from keyword_filter.settings import Settings
@@ -90,7 +90,7 @@ class Matcher:
     def locate(self, joined: JoinedMessages) -> Spans:
         """Where each hit is, in the joined text as it was given."""
         groups = []
-        for text, keywords, starts in self._search_normalized(joined):
+        for text, keywords, starts in self._search_prepared(joined):
             if len(starts):
                 ends = starts + self._pattern_lengths[keywords]
                 to_original = text.original_positions
@@ -104,20 +104,18 @@ class Matcher:
         """The hits in one message, from left to right."""
         return self.locate(join_one(message)).as_list()
 
-    def _messages_and_keywords(self, joined: JoinedMessages) -> Iterator[tuple[Ints, Ints | int]]:
+    def _messages_and_keywords(self, joined: JoinedMessages) -> Iterator[tuple[Ints | int, Ints]]:
         """The number of the message and of the keyword for each hit, in several groups."""
-        for text, keywords, starts in self._search_normalized(joined):
-            yield text.message_numbers(starts), keywords
+        for text, keywords, starts in self._search_prepared(joined):
+            yield (text.message_numbers(starts) if len(joined) > 1 else 0), keywords
         for keyword, places in self._search_as_given(joined):
-            yield joined.message_numbers(places.starts), keyword
+            yield joined.message_numbers(places.starts), np.full_like(places.starts, keyword)
 
-    def _search_normalized(
-        self, joined: JoinedMessages
-    ) -> Iterator[tuple[NormalizedText, Ints, Ints]]:
+    def _search_prepared(self, joined: JoinedMessages) -> Iterator[tuple[PreparedText, Ints, Ints]]:
         """Groups of hits: the text that was searched, the keywords, and their starts in it."""
         if not self._searches:
             return
-        text = joined.normalized(self._normalizer)
+        text = joined.prepared(self._normalizer)
         if self._has_phrases:
             text = text.single_spaced()
         for search in self._searches:

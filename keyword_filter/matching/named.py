@@ -69,7 +69,10 @@ _KINDS = CharacterTable(_kinds_of, np.uint8)
 
 
 class WrittenWords:
-    """The words of some messages as they were written. Each public method finds a named keyword."""
+    """The words of some messages as they were written. Each public method finds a named keyword.
+
+    One that is not about single words can search `self._joined.text`.
+    """
 
     def __init__(self, joined: JoinedMessages) -> None:
         self._joined = joined
@@ -126,6 +129,7 @@ class WrittenWords:
         return Places(positions[firsts[is_long]], positions[lasts[is_long]] + 1)
 
 
+# `suggest` tries each of these too.
 NAMED_KEYWORDS: dict[str, Callable[[WrittenWords], Places]] = {
     "<disguised>": WrittenWords.disguised,
     "<capitals>": WrittenWords.capitals,

@@ -29,14 +29,14 @@ class RuleSet:
         self._matcher = Matcher(self.rules, Settings(match=match))
 
         # Each of these arrays is by the rule's number.
-        self.blocks = np.array([rule.label == "spam" for rule in self.rules], bool)
+        self.is_block_rule = np.array([rule.label == "spam" for rule in self.rules], bool)
         self._is_exception = np.array([rule.kind == "exception" for rule in self.rules], bool)
         self._needs_whole = np.array([rule.kind == "whole message" for rule in self.rules], bool)
         # NO_RULE is -1, so it finds the empty citation at the end.
         self.citations = np.array([*(rule.citation for rule in self.rules), ""], object)
 
         self._disguises = None
-        disguisable = np.flatnonzero(self.blocks & ~self._is_exception).tolist()
+        disguisable = np.flatnonzero(self.is_block_rule & ~self._is_exception).tolist()
         if match == "word" and disguisable:
             patterns = {number: self.rules[number].pattern for number in disguisable}
             self._disguises = DisguiseSearch(patterns)
@@ -88,7 +88,7 @@ class RuleSet:
 
         is_skipped = np.zeros(len(joined), bool)
         if skip_blocked:
-            blocking = plain.where(self.blocks[plain.keywords])
+            blocking = plain.where(self.is_block_rule[plain.keywords])
             is_skipped[joined.message_numbers(blocking.starts)] = True
         disguised = Spans.of(self._disguises.find(joined, is_skipped))
         disguised = self._valid_hits(disguised, exceptions, joined)
@@ -108,9 +108,9 @@ class RuleSet:
         """
         if not len(exceptions.starts):
             return np.zeros(len(hits.starts), bool)
-        exception_blocks = self.blocks[exceptions.keywords]
+        exception_blocks = self.is_block_rule[exceptions.keywords]
         return np.where(
-            self.blocks[hits.keywords],
+            self.is_block_rule[hits.keywords],
             _lie_inside(hits, exceptions.where(exception_blocks)),
             _lie_inside(hits, exceptions.where(~exception_blocks)),
         )

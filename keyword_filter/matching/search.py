@@ -17,8 +17,8 @@ from keyword_filter.matching.bulk_normalizing import Normalizer
 from keyword_filter.matching.characters import WORD, CharacterTable
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
 from keyword_filter.matching.needles import Matches, Needle
-from keyword_filter.matching.normalized_text import NormalizedText
 from keyword_filter.matching.normalizing import normalize
+from keyword_filter.matching.prepared_text import PreparedText
 from keyword_filter.matching.word_table import WordTable
 
 # The word table costs more to set going than the automaton, and less for each hit. So it pays
@@ -64,7 +64,7 @@ class Search:
                 self._overlap_lengths[keyword] = len(pattern.text)
         self._may_overlap = bool(self._overlap_lengths.any())
 
-    def find(self, text: NormalizedText) -> Iterator[Matches]:
+    def find(self, text: PreparedText) -> Iterator[Matches]:
         """The hits, in a group for each engine that was used."""
         for matches in self._run_engines(text):
             if self._spelled_digits:
@@ -73,7 +73,7 @@ class Search:
                 matches = _without_overlaps(matches, self._overlap_lengths)
             yield matches
 
-    def _run_engines(self, text: NormalizedText) -> Iterator[Matches]:
+    def _run_engines(self, text: PreparedText) -> Iterator[Matches]:
         numbered = self._alphabet.number_text(text)
         suits_table = len(self._whole_words) >= _LEAST_WORDS_FOR_TABLE or not self._other_needles
         if suits_table and len(numbered) >= _LEAST_CHARACTERS_FOR_TABLE:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from keyword_filter.arrays import Ints
 from keyword_filter.matching.needles import Matches, Needle, NumberedText
-from keyword_filter.matching.normalized_text import Words
+from keyword_filter.matching.prepared_text import Words
 
 _INTEGER_BYTES = 8
 _LONGEST_TABLE_WORD = 2 * _INTEGER_BYTES
@@ -23,6 +23,9 @@ class WordTable:
     The automaton makes a Python object for every match, and this makes none. It reads a word as
     two integers: the head is its first eight bytes, and the tail its next eight. The head and
     the length choose a slot, and then head and tail are compared with those of the slot's needle.
+
+    Equal numbers mean equal words, as the numbers of a word's last letter show that it ends
+    there. So it does no harm that an empty slot points to the first needle.
 
     A slot holds one needle. Needles that lose their slot, or are too long, are `left_over`.
     """

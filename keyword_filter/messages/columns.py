@@ -33,6 +33,7 @@ class Columns:
         self._label_reader = LabelReader(options.reading.spam_label)
         self.is_own_output = _OWN_OUTPUT_NAMES.issubset(names)
 
+        # A column that is named as the text is no label. A label, in turn, is no text.
         texts = self._texts_by_name()
         labels = self._label_candidates(texts)
         if self._reading.column is None:
@@ -74,12 +75,14 @@ class Columns:
         others = [
             column for column, name in enumerate(self._names) if name and column not in labels
         ]
-        wordy = [column for column in others if not self._holds_ids(column)]
-        if not named:
-            return wordy if len(others) == 1 else []
-        if not wordy:
+        without_ids = [column for column in others if not self._holds_ids(column)]
+        if named and without_ids:
+            return [column for column in named if column in without_ids]
+        if named:
             return named
-        return [column for column in named if column in wordy]
+        if len(others) == 1:
+            return without_ids
+        return []
 
     def _label_candidates(self, texts: list[int]) -> list[int]:
         """The columns with a usual name for a label, or else those that hold spam and ham."""

@@ -73,7 +73,7 @@ class _RowReader:
         label = None
         if columns.label is not None and text.strip():
             label = columns.read_label(row[columns.label])
-        kept = [row[column] for column in self._kept_columns]
+        kept = [row[column] for column in self._kept_columns] if self._kept_columns else ()
         batch.add(self._source, line, text, label, kept)
 
     def _fitted(self, row: list[str]) -> list[str]:

@@ -84,7 +84,8 @@ def format_of(
         return "eml"
     if _JSON_START.match(text):
         return "json"
-    return _table_or_lines(path, text, options, is_text_file=in_folder or suffix == ".txt")
+    is_prose = in_folder or suffix == ".txt"
+    return _table_or_lines(path, text, options, is_prose)
 
 
 def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:
@@ -109,11 +110,11 @@ def _starts_as_mail(text: str) -> bool:
     return (have_ended or may_go_on) and bool(_TRANSPORT_HEADER.search(headers[0]))
 
 
-def _table_or_lines(path: str, text: str, options: ReadOptions, is_text_file: bool) -> InputFormat:
-    """Tabs may make a table of any file. Commas make none of a text file, which is full of them."""
+def _table_or_lines(path: str, text: str, options: ReadOptions, is_prose: bool) -> InputFormat:
+    """Any file may turn out to be TSV. But prose is full of commas, so some are never CSV."""
     names_a_column = bool(options.reading.column or options.keep)
     must_be_table = options.labels == "required" or (path == STDIN and names_a_column)
-    may_be_csv = must_be_table or bool(options.keep) or not is_text_file
+    may_be_csv = must_be_table or bool(options.keep) or not is_prose
     if not may_be_csv and "\t" not in text:
         return "lines"
 

@@ -18,6 +18,8 @@ from keyword_filter.messages.cells import (
 from keyword_filter.messages.labels import label_columns
 from keyword_filter.settings import Reading
 
+# Fewer cells than this may agree by chance.
+_SEVERAL = 5
 # A name is one or two short words, or nothing.
 _COULD_BE_NAME = re.compile(r"(?:[\w#().:/-]{1,40}(?: |$)){0,2}")
 _OTHER_USUAL_NAMES = {
@@ -73,18 +75,19 @@ def _fullness(row: Row) -> int:
 
 
 def _is_header(row: Row, data: Sequence[Row], reading: Reading) -> bool:
+    """The first test that applies decides. The surest come first."""
     names = list(map(comparable, row))
     if _has_given_name(names, reading):
         return True
     if _looks_like_data(names, data, reading):
         return False
-    labels = label_columns(data, reading.spam_label, any_spelling=True)
-    labels = [column for column in labels if column < len(names)]
-    if _has_telling_names(names, data, labels):
+    columns_of_labels = label_columns(data, reading.spam_label, any_spelling=True)
+    columns_of_labels = [column for column in columns_of_labels if column < len(names)]
+    if _has_usual_names(names, data, columns_of_labels):
         return True
     if not _could_be_names(names, data):
         return False
-    return _stands_above_both_labels(names, data, labels) or _stands_above_texts(
+    return _stands_above_both_labels(names, data, columns_of_labels) or _stands_above_texts(
         names, data, reading
     )
 
@@ -102,19 +105,23 @@ def _looks_like_data(names: Row, data: Sequence[Row], reading: Reading) -> bool:
     return not set(own_labels).isdisjoint(label_columns(data, reading.spam_label))
 
 
-def _has_telling_names(names: Row, data: Sequence[Row], labels: Sequence[int]) -> bool:
-    """Whether the row has two usual names, or has one that the data below bears out."""
+def _has_usual_names(names: Row, data: Sequence[Row], columns_of_labels: Sequence[int]) -> bool:
+    """Whether the row has two usual names, or has one that the data below bears out.
+
+    Examples are `author,text`; `id` above numbers; `spam` above 1 and 0; and `text` beside any
+    word that stands above several numbers.
+    """
     has_text_name = not TEXT_NAMES.isdisjoint(names)
     usual = [column for column, name in enumerate(names) if _is_usual_name(name)]
-    if len(usual) + has_text_name > 1:
+    if len(usual) > 1 or (usual and has_text_name):
         return True
     numeric = [column for column, name in enumerate(names) if name and holds_numbers(data, column)]
     if not set(usual).isdisjoint(numeric):
         return True
-    if any(names[column] in LABEL_NAMES for column in labels):
+    if any(names[column] in LABEL_NAMES for column in columns_of_labels):
         return True
     numbers_below_words = sum(len(filled_cells(data, column)) for column in numeric)
-    return has_text_name and numbers_below_words > 4
+    return has_text_name and numbers_below_words >= _SEVERAL
 
 
 def _is_usual_name(name: str) -> bool:
@@ -129,8 +136,11 @@ def _could_be_names(names: Row, data: Sequence[Row]) -> bool:
     )
 
 
-def _stands_above_both_labels(names: Row, data: Sequence[Row], labels: Sequence[int]) -> bool:
-    for column in labels:
+def _stands_above_both_labels(
+    names: Row, data: Sequence[Row], columns_of_labels: Sequence[int]
+) -> bool:
+    """Whether a cell has both labels below it and is none itself, as `v1` above spam and ham."""
+    for column in columns_of_labels:
         labels_used = _different_cells(data, column) & {"spam", "ham", "0", "1"}
         if len(names) > 1 and names[column] and len(labels_used) > 1:
             return True
@@ -142,13 +152,13 @@ def _stands_above_texts(names: Row, data: Sequence[Row], reading: Reading) -> bo
 
     In `sms,hello`, the first cell may be a channel. Real texts are varied, or the longest cells.
     """
-    texts = [column for column, name in enumerate(names) if name in TEXT_NAMES]
-    if len(texts) != 1:
+    text_columns = [column for column, name in enumerate(names) if name in TEXT_NAMES]
+    if len(text_columns) != 1:
         return False
-    (text,) = texts
+    (text,) = text_columns
     if reading.column and str(reading.column) != str(text + 1):
         return False
-    are_varied = len(_different_cells(data, text)) > max(4, len(data) / 2)
+    are_varied = len(_different_cells(data, text)) > max(_SEVERAL - 1, len(data) / 2)
     sizes = [sum(map(len, filled_cells(data, column))) for column in range(len(names))]
     are_longest = sizes[text] == max(sizes) and sizes[text] > 0
     return are_varied or are_longest

@@ -35,9 +35,9 @@ def starts_document(data: bytes) -> bool:
     return bool(_DOCUMENT_START.match(data))
 
 
-def parse_lines(lines: Batch) -> ParsedRecords:
+def parse_lines(batch: Batch) -> ParsedRecords:
     parsed = ParsedRecords(records=[], problems=[])
-    for number, line in zip(lines.lines, lines.messages, strict=True):
+    for number, line in zip(batch.lines, batch.messages, strict=True):
         try:
             parsed.records.append((number, _DECODER.decode(line)))
         except RecursionError:

@@ -111,7 +111,8 @@ class JsonReader:
             text = self._text_of(record, self._names[columns.text])
             if columns.label is not None and text.strip():
                 label = columns.read_label(_field(record, self._names[columns.label]))
-        kept = [_field(record, name) for name in self._options.keep]
+        names = self._options.keep
+        kept = [_field(record, name) for name in names] if names else ()
         batch.add(self._source, line, text, label, kept)
 
     def _text_of(self, record: JsonObject, name: str) -> str:

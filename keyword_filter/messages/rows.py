@@ -31,7 +31,9 @@ class RowSplitter:
         # These are the lines that have been loaded and are not yet handed on as rows.
         self._lines: list[str] = []
         self._first_line = 1
-        self._next_index = 0  # The parser has been given the lines before this one.
+        # `csv.reader` takes lines one at a time from `_lines_from`, which counts them here. So
+        # after each row, this is the index at which the next one starts.
+        self._next_index = 0
         self._lines_read_again = 0
 
     def first_lines(self) -> list[str]:
@@ -55,10 +57,7 @@ class RowSplitter:
         while start < loaded:
             line = self._first_line + start
             try:
-                row = next(parser)
-                if by_tabs and self._next_index > start + 1 and has_swallowed_rows(row):
-                    raise csv.Error("a quote has taken in other rows")
-                group.rows[line] = row
+                group.rows[line] = self._next_row(parser, start, by_tabs)
                 start = self._next_index
             except csv.Error as error:
                 problem = MESSAGE_TOO_LONG if "limit" in str(error) else _UNPAIRED_QUOTE
@@ -72,6 +71,14 @@ class RowSplitter:
         del self._lines[:start]
         self._first_line += start
         return group
+
+    def _next_row(self, parser: Iterator[list[str]], start: int, by_tabs: bool) -> list[str]:
+        """Raises csv.Error for an open quote, also for one that a later row happens to close."""
+        row = next(parser)
+        has_several_lines = self._next_index > start + 1
+        if by_tabs and has_several_lines and has_swallowed_rows(row):
+            raise csv.Error("a quote has taken in other rows")
+        return row
 
     def _lines_from(self, index: int) -> Iterator[str]:
         self._next_index = index

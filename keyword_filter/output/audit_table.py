@@ -56,8 +56,7 @@ def _detail_cell(finding: Finding, example_width: int) -> Text:
     if finding.is_about_rule:  # Rules may come from several files.
         detail = f"{PurePath(finding.source).name}: {detail}"
     cell = excerpt(detail, _DETAIL_WIDTH)
-    label = "spam" if finding.problem == "allows spam" else "ham"
     for example in finding.examples:
-        cell.append(f"\n{label}: ", "dim")
+        cell.append(f"\n{finding.label_of_examples}: ", "dim")
         cell.append(excerpt(example, example_width))
     return cell

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from keyword_filter.analysis.comparison import BeforeAndAfter, verdict_changes, with_verdicts
-from keyword_filter.analysis.evaluation import Evaluation, HeldOutMessage
+from keyword_filter.analysis.evaluation_result import Evaluation, HeldOutMessage
 from keyword_filter.output.comparison_tables import (
     show_errors,
     show_present_errors,

@@ -68,7 +68,7 @@ def _show_parts(terminal: Terminal, explanation: Explanation, likelihoods: bool)
     other_columns = _WIDTH_WITH_LIKELIHOODS if likelihoods else _WIDTH_WITH_COUNTS
     bar_width = min(max((terminal.width - other_columns) // 2, _SHORTEST_BAR), _LONGEST_BAR)
     cells_per_unit = bar_width / (max(abs(part.log_odds) for part in parts) or 1)
-    block = "#" if terminal.options.ascii_only else "█"
+    bar_character = "#" if terminal.options.ascii_only else "█"
 
     count_columns = [number_column("In\nspam"), number_column("In\nham")]
     table = new_table(
@@ -81,7 +81,7 @@ def _show_parts(terminal: Terminal, explanation: Explanation, likelihoods: bool)
         word_column("ham ".rjust(bar_width) + "│ spam"),
     )
     for part in parts:
-        bar = block * round(abs(part.log_odds) * cells_per_unit)
+        bar = bar_character * round(abs(part.log_odds) * cells_per_unit)
         table.add_row(
             *part.cells,
             "" if part.heuristic is None else weight_cell(part.heuristic, decimals=3),

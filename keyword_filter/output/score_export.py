@@ -7,6 +7,7 @@ cell by cell.
 import json
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 import orjson
@@ -45,6 +46,7 @@ def scores_as_csv(scored: ScoredBatch) -> bytes:
     if not len(scores):
         return b""
     # Each piece costs time. So the commas and the quotes go with pieces that are needed anyway.
+    # With | between its pieces, a row is:  "a.txt"|,7,|0.5|,spam,|0.9|,spam,"|win|",spam,
     columns = [
         _few_different_cells(batch.sources),
         _between_commas(batch.lines),
@@ -72,7 +74,8 @@ def scores_as_json_lines(scored: ScoredBatch, kept_names: Sequence[str]) -> byte
     columns += [map(_exactly, kept) for kept in zip(*batch.kept, strict=True)]
     fields = [*_JSON_FIELDS, *_kept_fields(kept_names)]
     rows = zip(*columns, strict=True)
-    return json_lines([dict(zip(fields, row, strict=True)) for row in rows])
+    fields_with_values = map(zip, repeat(fields), rows)
+    return json_lines(map(dict, fields_with_values))
 
 
 def _kept_fields(kept_names: Sequence[str]) -> list[str]:

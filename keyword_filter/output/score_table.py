@@ -48,14 +48,14 @@ def show_scores(
     """With `name_sources`, a heading names the file that the rows below it come from."""
     if not rows:
         return
-    layout = _Layout(terminal, scorer)
-    table = new_table(*layout.columns())
+    columns = _Columns(terminal, scorer)
+    table = new_table(*columns.headers())
     last_source = None
     for row in rows:
         if name_sources and row.record.source != last_source:
             last_source = row.record.source
             table.add_row("", Text(for_terminal(last_source), "bold italic"))
-        table.add_row(*layout.cells(row))
+        table.add_row(*columns.cells(row))
     terminal.print(table, "")
 
 
@@ -77,7 +77,7 @@ def show_summary(terminal: Terminal, tally: Tally, scorer: Scorer) -> None:
         _show_agreement(terminal, tally)
 
 
-class _Layout:
+class _Columns:
     """Which columns the table has, for this filter and this terminal, and how they are filled."""
 
     def __init__(self, terminal: Terminal, scorer: Scorer) -> None:
@@ -95,7 +95,7 @@ class _Layout:
             other_columns += _VERDICT_WIDTH
         self._message_width = terminal.width_beside(other_columns)
 
-    def columns(self) -> list[Column]:
+    def headers(self) -> list[Column]:
         columns = [number_column("Line"), text_column("Message")]
         if self._has_keywords_column:
             columns.append(text_column("Keywords", max_width=_KEYWORDS_WIDTH))

@@ -1,1 +1,1 @@
-"""From hits to the count matrix, to weights, and to scores and verdicts. Start with `matrix.py`."""
+"""From hits to the count matrix, to weights, and to scores and verdicts. Start with `model.py`."""

@@ -68,14 +68,14 @@ def explain(message: str, scorer: Scorer) -> Explanation:
     present_by_class = model.likelihoods.present[:, present] @ times_weighed
     absent_by_class = model.likelihoods.absent[:, is_absent].sum(axis=1)
     given_ham, given_spam = (present_by_class + credit * absent_by_class).tolist()
-    prior_probability = sigmoid(np.array(model.prior)).item()
+    prior_probability = sigmoid(np.array(model.prior_log_odds)).item()
 
     return Explanation(
         message,
         scores[0],
         spans=scorer.matcher.spans(message),
         shares=sorted(shares, key=lambda share: -abs(share.log_odds)),
-        prior=model.prior,
+        prior=model.prior_log_odds,
         absent=credit * evidence.absent.item(),
         absent_keywords=int(is_absent.sum()),
         absence_credit=credit,

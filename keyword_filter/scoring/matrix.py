@@ -30,7 +30,7 @@ def build_matrix(counts: HitCounts, is_spam: Mask) -> CountMatrix:
     shape = (2, counts.keyword_count)
     cell_count = 2 * counts.keyword_count
     # The cells are numbered row by row, so that `bincount` can add up each.
-    rows = is_spam[counts.messages]
+    rows = np.where(is_spam, SPAM_ROW, HAM_ROW)[counts.messages]
     cells = rows * counts.keyword_count + counts.keywords
     hits = np.bincount(cells, weights=counts.hits, minlength=cell_count).astype(np.intp)
     messages = np.bincount(cells, minlength=cell_count)

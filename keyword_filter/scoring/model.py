@@ -64,7 +64,7 @@ class Model:
         else:
             self.cut = settings.cut
 
-        self.prior = weights.prior_log_odds(self.matrix.class_sizes, settings)
+        self.prior_log_odds = weights.prior_log_odds(self.matrix.class_sizes, settings)
         self.likelihoods = weights.log_likelihoods(self.matrix, settings)
         self.present_weights = weights.towards_spam(self.likelihoods.present)
         self.absent_weights = weights.towards_spam(self.likelihoods.absent)
@@ -98,11 +98,13 @@ class Model:
 
     def log_odds(self, evidence: Evidence) -> Floats:
         """Bayes' rule, in logarithms: the posterior is the prior plus the evidence."""
-        return self.prior + evidence.present + self.absence_credit(evidence) * evidence.absent
+        return (
+            self.prior_log_odds + evidence.present + self.absence_credit(evidence) * evidence.absent
+        )
 
     def absence_credit(self, evidence: Evidence) -> Floats:
         """For each message, the share of its absent keywords' weight that counts."""
-        if self.settings.bayes_variant != "cautious":
+        if self.settings.bayes_variant != "cautious" or not np.count_nonzero(evidence.absent > 0):
             return np.ones(len(evidence.absent))
         relative_lengths = evidence.message_lengths / self._median_length
         return weights.absence_credit(evidence.present, evidence.absent, relative_lengths)

@@ -48,7 +48,7 @@ def apply_rules(bayes_verdicts: Ints, deciding_rules: Ints, rules: RuleSet) -> I
     """The final verdicts: that of the deciding rule where there is one, and otherwise Bayes's."""
     if not rules:
         return bayes_verdicts
-    by_rule = np.where(rules.blocks[deciding_rules], SPAM, HAM)
+    by_rule = np.where(rules.is_block_rule[deciding_rules], SPAM, HAM)
     without_rule = np.where(bayes_verdicts == NO_VERDICT, UNSURE, bayes_verdicts)
     return np.where(deciding_rules == NO_RULE, without_rule, by_rule)
 

@@ -85,6 +85,6 @@ def _cache_folder() -> Path:
 @cache
 def _code_digest() -> str:
     """Other code, or another version of Unicode, may give another result."""
-    paths = sorted(Path(__file__).parent.parent.glob("*/*.py"))
+    paths = sorted(Path(__file__).parent.parent.rglob("*.py"))
     versions = (unicodedata.unidata_version, regex.__version__, np.__version__)
     return digest(*versions, *(path.read_text("utf-8") for path in paths))

@@ -25,7 +25,8 @@ class FilterFile:
     path: Path
     encoding: str | None = None
     encoding_option: str = "--model-encoding"
-    # Samples that the user has named may be in any format, and are read in this way.
+    # Samples that the user has named may be in any format, and are read in this way. It is None
+    # for every other file, which is plain lines.
     reading: Reading | None = None
     is_starter: bool = False
     # It was looked for and not found. It reads as empty, and an edit starts it at `path`.

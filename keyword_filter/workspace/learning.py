@@ -40,10 +40,6 @@ def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[S
                 changes.append(SampleChange("moved", label, message))
             else:
                 changes.append(SampleChange("added" if is_new else "known", label, message))
-        # All additions are saved before any removal. So a crash may leave a sample in both
-        # files, but never in neither.
-        for editor in editors.values():
-            editor.save_additions()
     return changes
 
 
@@ -96,7 +92,7 @@ class _SampleEditor:
 
 @contextmanager
 def _editing_samples(workspace: Workspace) -> Iterator[dict[Label, _SampleEditor]]:
-    """Lock both files, and give an editor for each. Removals are saved at the end."""
+    """Lock both files, and give an editor for each. They are saved at the end."""
     spam = workspace.files["spam"]
     ham = workspace.files["ham"]
     if spam.path.resolve() == ham.path.resolve():
@@ -104,6 +100,10 @@ def _editing_samples(workspace: Workspace) -> Iterator[dict[Label, _SampleEditor
     with locked(spam, ham):
         editors = {label: _SampleEditor(workspace.files[label]) for label in LABELS}
         yield editors
+        # All additions are saved before any removal. So a crash may leave a sample in both
+        # files, but never in neither.
+        for editor in editors.values():
+            editor.save_additions()
         for editor in editors.values():
             editor.save_removals()
 

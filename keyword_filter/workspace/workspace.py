@@ -101,7 +101,10 @@ def find_workspace(
     files = {role: _model_file(role, folder, choices, reading) for role in MODEL_ROLES}
     rule_files = []
     for role, label in RULE_LABELS.items():
-        files[role], paths = _rule_paths(role, folder, choices, files["keywords"].path)
+        places = _rule_places(role, folder, files["keywords"].path)
+        is_missing = not any(path.exists() for path in places)
+        files[role] = FilterFile(places[0], choices.model_encoding, is_missing=is_missing)
+        paths = _rule_paths(places, getattr(choices, role), files["keywords"].path)
         rule_files += [RuleFile(FilterFile(path, choices.model_encoding), label) for path in paths]
 
     has_filter = saved or rule_files or any(map(folder.find, MODEL_ROLES))
@@ -141,20 +144,19 @@ def _model_file(role: str, folder: Folder, choices: FileChoices, reading: Readin
     return FilterFile(path, encoding, reading=for_samples)
 
 
-def _rule_paths(
-    role: str, folder: Folder, choices: FileChoices, keywords: Path
-) -> tuple[FilterFile, list[Path]]:
-    """The block or allow list that commands edit, and the paths of all such lists that apply."""
-    in_folder = folder.find(role)
+def _rule_places(role: str, folder: Folder, keywords: Path) -> list[Path]:
+    """Where the filter's own block or allow list may be. Commands edit the first."""
     beside_keywords = keywords.with_name(USUAL_PLACES[role].name)
-    existing = [path for path in (in_folder, beside_keywords) if path and path.exists()]
-    own = FilterFile(in_folder or beside_keywords, choices.model_encoding, is_missing=not existing)
+    in_folder = folder.find(role)
+    return [in_folder, beside_keywords] if in_folder else [beside_keywords]
 
+
+def _rule_paths(places: Sequence[Path], named: Sequence[Path], keywords: Path) -> list[Path]:
+    """The lists that apply: the filter's own, and those that the user named. Each comes once."""
     # A file that the user has named as the keywords holds no rules, whatever it is called.
-    paths = [path for path in existing if path != keywords]
-    paths += getattr(choices, role)
-    different = {os.path.realpath(path): path for path in paths}
-    return own, list(different.values())
+    own = [path for path in places if path.exists() and path != keywords]
+    different = {os.path.realpath(path): path for path in [*own, *named]}
+    return list(different.values())
 
 
 def _starter_files(given: Mapping[str, Any]) -> dict[str, FilterFile]:

@@ -1,1 +1,1 @@
-"""The commands. Each opens the filter, calls its method of the same name, and prints the result."""
+"""The commands. Most open the filter, call its method of the same name, and print the result."""

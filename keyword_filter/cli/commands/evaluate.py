@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal
 
-from keyword_filter.analysis.evaluation import Evaluation, HeldOutMessage
+from keyword_filter.analysis.evaluation_result import Evaluation, HeldOutMessage
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.parameters import Format, Limit, Watch, at_most_one, option
 from keyword_filter.cli.printing import Output
@@ -49,11 +49,11 @@ def evaluate(
     output = Output(format, limit)
     spam_file = at_most_one("--test-spam", test_spam)
     ham_file = at_most_one("--test-ham", test_ham)
-    listed = at_most_one("--only", only)
+    only_kind = at_most_one("--only", only)
     test_files = list(filter(None, [spam_file, ham_file]))
     if folds is not None and test_files:
         raise bad_option("--folds", folds, "left out with a test set")
-    _check_modes(output, listed, mistakes, false_alarms, save, watch)
+    _check_modes(output, only_kind, mistakes, false_alarms, save, watch)
 
     spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not save)
     spam_filter.workspace.require_files("spam", "ham")
@@ -61,24 +61,22 @@ def evaluate(
     if watch:
         watcher = Watcher(spam_filter, test_files, compute, show_evaluation_change)
         watcher.run(limit or USUAL_TABLE_ROWS)
-
-    evaluation = compute()
-    if false_alarms:
-        _find_threshold(spam_filter, evaluation, _parse_rate(false_alarms), save, output)
+    elif false_alarms:
+        rate = _parse_rate(false_alarms)
+        _find_threshold(spam_filter, compute(), rate, save, output)
     else:
-        _print_evaluation(evaluation, listed, mistakes, output)
-    print_notices(*evaluation.caveats)
+        _print_evaluation(compute(), only_kind, mistakes, output)
 
 
 def _check_modes(
     output: Output,
-    listed: str | None,
+    only_kind: str | None,
     mistakes: bool,
     false_alarms: str | None,
     save: bool,
     watch: bool,
 ) -> None:
-    if sum(map(bool, [listed, mistakes, false_alarms, watch])) > 1:
+    if sum(map(bool, [only_kind, mistakes, false_alarms, watch])) > 1:
         raise FilterError("give just one of --only, --mistakes, --false-alarms and --watch")
     if save and not false_alarms:
         raise bad_option("--save", "alone", "given with --false-alarms")
@@ -97,11 +95,11 @@ def _evaluate(
 
 
 def _print_evaluation(
-    evaluation: Evaluation, listed: str | None, mistakes: bool, output: Output
+    evaluation: Evaluation, only_kind: str | None, mistakes: bool, output: Output
 ) -> None:
-    if listed == "disagree":
+    if only_kind == "disagree":
         _print_messages(evaluation.disagreements, evaluation, output)
-    elif listed == "mistakes":
+    elif only_kind == "mistakes":
         _print_messages(evaluation.mistakes, evaluation, output)
     elif mistakes:
         if output.is_table:  # CSV and JSON Lines can hold only one kind of record.
@@ -111,6 +109,7 @@ def _print_evaluation(
         show_evaluation(output.terminal(), evaluation)
     else:
         output.write(export_metrics("method", evaluation.methods))
+    print_notices(*evaluation.caveats)
 
 
 def _print_messages(
@@ -135,6 +134,7 @@ def _find_threshold(
         print_notices("Saved in keyword-filter.toml.")
     else:
         print_notices("Not saved; --save stores it.")
+    print_notices(*evaluation.caveats)
 
 
 def _parse_rate(text: str) -> float:

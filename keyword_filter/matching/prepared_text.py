@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from keyword_filter.arrays import CodePoints, Ints, Mask
 from keyword_filter.matching.look_alikes import CYRILLIC, GREEK, LATIN
 
-# This stands between messages that are searched as one text. No keyword can hold it.
+# This stands between messages that are searched as one text.
 MESSAGE_SEPARATOR = "\n"
 
 # A character's traits are bits. They tell what the character is, once it is normalized.
@@ -37,10 +37,11 @@ class Words(NamedTuple):
     lengths: Ints
 
 
-class NormalizedText:
-    """Text in which each character can be normalized on its own, whatever stands beside it.
+class PreparedText:
+    """Text with the traits of each character, ready to be searched.
 
-    That last step is left to the `Alphabet`, which has to look up every character anyway.
+    From `Normalizer.prepare`, it is half normalized: what is left can be done to each character
+    on its own, such as making `W` small. The `Alphabet` does that, as it looks them all up anyway.
     `original_positions` takes positions in this text back to the text as it was given.
     """
 
@@ -88,7 +89,7 @@ class NormalizedText:
         separators_passed = np.bincount(first_after_separator, minlength=len(positions) + 1)
         return separators_passed[:-1].cumsum()
 
-    def single_spaced(self) -> "NormalizedText":
+    def single_spaced(self) -> "PreparedText":
         """The text with each run of spaces cut to one, as the words of a phrase are."""
         follows_space = np.zeros(len(self.codes), bool)
         follows_space[1:] = self.traits[1:] & self.traits[:-1] & SPACE
@@ -96,7 +97,7 @@ class NormalizedText:
             return self
         return self.keeping(~follows_space)
 
-    def keeping(self, is_kept: Mask) -> "NormalizedText":
+    def keeping(self, is_kept: Mask) -> "PreparedText":
         """The text with only some of its characters."""
 
         @cache
@@ -107,4 +108,4 @@ class NormalizedText:
         def original_positions(positions: Ints) -> Ints:
             return self.original_positions(kept_positions()[positions])
 
-        return NormalizedText(self.codes[is_kept], self.traits[is_kept], original_positions)
+        return PreparedText(self.codes[is_kept], self.traits[is_kept], original_positions)
