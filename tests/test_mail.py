@@ -1,28 +1,37 @@
+"""The text of a mail is what its reader would see, however the mail is encoded or stored."""
+
 import mailbox
 from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
+from conftest import messages_of, scored
 
 from keyword_filter import FilterError
 from keyword_filter.messages.mail import read_mail
 
 
-def mail_text(raw, encoding):
-    return read_mail(raw, encoding)[0]
+def mail_text(raw):
+    return read_mail(raw, encoding=None).text
+
+
+def html_mail_text(html):
+    return mail_text(b"Content-Type: text/html\n\n" + html.encode())
 
 
 def mail(subject="Prize £", body="free café"):
     message = EmailMessage()
-    message["From"], message["Subject"] = "a@example.com", subject
+    message["From"] = "a@example.com"
+    message["Subject"] = subject
     message.set_content(body, charset="latin-1", cte="base64")
     return message
 
 
-def places(cli, *arguments):
+def places(cli, path):
+    """The file name, the line and the text of each message that `score` finds."""
     return [
-        (Path(each["source"]).name, each["line"], each["message"])
-        for each in cli("score", *arguments, "--format", "jsonl").records
+        (Path(record["source"]).name, record["line"], record["message"])
+        for record in scored(cli, path)
     ]
 
 
@@ -30,7 +39,7 @@ def test_text_is_the_decoded_subject_and_body_without_attachments():
     message = mail()
     message.add_attachment("win money", filename="notes.txt")
     message.add_attachment(b"\0\1", "image", "png", disposition="inline")
-    assert mail_text(bytes(message), None) == "Prize £\nfree café"
+    assert mail_text(bytes(message)) == "Prize £\nfree café"
 
 
 def test_html_gives_its_visible_text_and_link_targets():
@@ -40,7 +49,7 @@ def test_html_gives_its_visible_text_and_link_targets():
         '<a href="http://example.com">here</a><script>no()</script>R&D'
     )
     message.add_alternative(html, subtype="html")
-    assert mail_text(bytes(message), None) == "Prize £\nfree café here http://example.com R&D"
+    assert mail_text(bytes(message)) == "Prize £\nfree café here http://example.com R&D"
 
 
 @pytest.mark.parametrize(
@@ -60,21 +69,24 @@ def test_html_gives_its_visible_text_and_link_targets():
     ],
 )
 def test_broken_mail_is_still_read(raw):
-    assert mail_text(raw, None).encode().startswith(b"free")
+    # Encoding would fail if the text held half a character.
+    as_utf8 = mail_text(raw).encode()
+    assert as_utf8.startswith(b"free")
 
 
 def test_half_a_character_is_replaced(small):
     Path("a.eml").write_bytes(b"Content-Type: text/plain; charset=utf-8\n\nfree \xff")
     Path("a.jsonl").write_bytes(rb'{"text": "free \ud800"}')
-    assert [each[2] for each in places(small, "a.eml", "a.jsonl")] == ["free \ufffd"] * 2
+    assert messages_of(small, "a.eml", "a.jsonl") == ["free \ufffd"] * 2
 
 
 def test_mime_nested_thousands_deep_is_refused():
-    raw = b"".join(
-        b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(3000)
-    )
+    parts = [
+        f"Content-Type: multipart/mixed; boundary={depth}\n\n--{depth}\n" for depth in range(3000)
+    ]
+    raw = "".join(parts).encode()
     with pytest.raises(FilterError, match="too deeply"):
-        mail_text(raw, None)
+        mail_text(raw)
 
 
 @pytest.mark.parametrize("name", ["saved.mbox", "Inbox"])
@@ -83,7 +95,10 @@ def test_an_mbox_gives_each_mail_with_its_first_line(small, name):
     box.add("Subject: one\n\nFrom here on\n")
     box.add(mail("two"))
     box.close()
-    assert places(small, name) == [(name, 1, "one\nFrom here on"), (name, 6, "two\nfree café")]
+    assert places(small, name) == [
+        (name, 1, "one\nFrom here on"),
+        (name, 6, "two\nfree café"),
+    ]
 
 
 def test_a_maildir_gives_its_mail_and_nothing_else(small):
@@ -92,15 +107,23 @@ def test_a_maildir_gives_its_mail_and_nothing_else(small):
     box.add_folder("Junk").add(mail("other"))
     Path("box/tmp/partial").write_text("x")
     Path("box/dovecot-uidlist").write_text("x")
-    assert [each[2] for each in places(small, "box")] == ["Prize £\nfree café"]
+    assert messages_of(small, "box") == ["Prize £\nfree café"]
 
 
 def test_a_folder_has_one_message_in_each_file_and_names_those_that_fail(small):
-    files = {"a.txt": b"Note: one\r\ntwo", "b.txt": b"\xa3", "c": bytes(mail()), ".DS_Store": b"\0"}
+    files = {
+        "a.txt": b"Note: one\r\ntwo",
+        "b.txt": b"\xa3",
+        "c": bytes(mail()),
+        ".DS_Store": b"\0",
+    }
     Path("box").mkdir()
     for name, content in files.items():
         Path("box", name).write_bytes(content)
-    assert places(small, "box") == [("a.txt", 1, "Note: one\ntwo"), ("c", 1, "Prize £\nfree café")]
+    assert places(small, "box") == [
+        ("a.txt", 1, "Note: one\ntwo"),
+        ("c", 1, "Prize £\nfree café"),
+    ]
     assert small("score", "box").refused("b.txt, line 1", "--encoding")
 
 
@@ -117,15 +140,19 @@ def test_a_folder_has_one_message_in_each_file_and_names_those_that_fail(small):
     ],
 )
 def test_hidden_text_is_left_out_and_text_shown_again_is_kept(html, text):
-    assert mail_text(b"Content-Type: text/html\n\n" + html.encode(), None) == text
+    assert html_mail_text(html) == text
 
 
-def test_a_header_of_semicolons_and_endless_nesting_end_at_once():
-    assert (
-        mail_text(b'Content-Type: text/plain; a="' + b";" * 1_600_000 + b"\n\nwin", None) == "win"
-    )
+def test_a_header_of_semicolons_is_read_at_once():
+    header = b'Content-Type: text/plain; a="' + b";" * 1_600_000
+    assert mail_text(header + b"\n\nwin") == "win"
+
+
+def test_endless_nesting_in_html_is_refused_at_once():
+    # The closing tags close nothing, so they must not be taken off the depth.
+    html = "</div>" * 10**5 + "<div></x>" * 10**5
     with pytest.raises(FilterError, match="too deeply"):
-        mail_text(b"Content-Type: text/html\n\n" + b"</div>" * 10**5 + b"<div></x>" * 10**5, None)
+        html_mail_text(html)
 
 
 def test_a_sender_cannot_mark_a_mail_as_deleted(small):

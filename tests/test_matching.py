@@ -1,3 +1,5 @@
+"""How often a keyword is found in a message, and where."""
+
 import re
 import sys
 
@@ -14,19 +16,22 @@ from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, parse_argument
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.normalizing import normalize
 
-# Long enough to bring in the word table.
+# This makes a text long enough to be searched by the word table instead of the automaton.
 PADDING = "~" * 2000
 
 
 def count(keyword, message, **settings):
-    return KeywordFilter([], [], [keyword], **settings).counts([message])[0, 0]
+    """The number of hits of one keyword in one message."""
+    spam_filter = KeywordFilter([], [], [keyword], **settings)
+    return spam_filter.counts([message])[0, 0]
 
 
 @pytest.mark.parametrize("case", cases("matching.jsonl"), ids=lambda case: case["topic"])
 def test_examples_of_every_rule(case):
-    keyword, message, match = case["keyword"], case["message"], case["match"]
-    assert count(keyword, message, match=match) == case["count"]
-    assert count(keyword, message + PADDING, match=match) == case["count"]
+    keyword = case["keyword"]
+    message = case["message"]
+    assert count(keyword, message, match=case["match"]) == case["count"]
+    assert count(keyword, message + PADDING, match=case["match"]) == case["count"]
 
 
 @pytest.mark.parametrize(
@@ -47,85 +52,126 @@ def test_harder_examples(keyword, message, expected):
     assert count(keyword, message) == expected
 
 
-def test_case_sensitive_keeps_case_and_folds_the_rest():
+def test_case_sensitive_keeps_case_and_normalizes_the_rest():
     assert count("FREE", "free FREE ＦＲＥＥ", case_sensitive=True) == 2
     assert count("Aa", "aa Aa", case_sensitive=True, match="substring") == 1
 
 
 def test_a_phrase_does_not_run_into_the_next_message():
-    assert not KeywordFilter([], [], ["easy cash"]).counts(["easy", "cash", "easy ", " cash"]).any()
+    spam_filter = KeywordFilter([], [], ["easy cash"])
+    counts = spam_filter.counts(["easy", "cash", "easy ", " cash"])
+    assert not counts.any()
 
 
-def test_keywords_that_fold_alike_count_once():
+def test_keywords_that_normalize_alike_count_once():
     listed = ["free", "FREE ; again", "£", "£*", r"\d\d", r"\d{2}"]
     assert KeywordFilter([], [], listed).keywords == ["free", "£", r"\d\d"]
 
 
-def test_folding_a_folded_character_changes_nothing():
-    folded = "\n".join(sorted(set(normalize("\n".join(map(chr, range(sys.maxunicode // 8)))))))
-    assert normalize(folded) == folded
+def test_normalizing_a_normalized_character_changes_nothing():
+    # The first eighth of Unicode holds nearly all the characters that normalizing changes.
+    characters = map(chr, range(sys.maxunicode // 8))
+    normalized_characters = set(normalize("\n".join(characters)))
+    normalized_text = "\n".join(sorted(normalized_characters))
+    assert normalize(normalized_text) == normalized_text
 
 
-def is_word(character):
-    return bool(regex.match(r"[\p{L}\p{M}\p{N}_]", character)) and character not in "免费"
+def is_word_character(character):
+    # Chinese is written without spaces, so its characters do not join into words.
+    if character in "免费":
+        return False
+    return bool(regex.match(r"[\p{L}\p{M}\p{N}_]", character))
+
+
+def is_inside_word(text, position):
+    """Whether one word runs on from the character before this position."""
+    return is_word_character(text[position - 1]) and is_word_character(text[position])
+
+
+def is_hit(pattern, text, start):
+    end = start + len(pattern.text)
+    expression = re.escape(pattern.text).replace(re.escape(ANY_DIGIT), "[0-9]")
+    if not re.fullmatch(expression, text[start:end]):
+        return False
+    starts_well = pattern.open_start or not is_inside_word(text, start)
+    ends_well = pattern.open_end or not is_inside_word(text, end)
+    return starts_well and ends_well
 
 
 def slow_count(pattern, text):
-    """The rules, applied at each position in turn."""
-    shape = re.compile(re.escape(pattern.text).replace(re.escape(ANY_DIGIT), "[0-9]"))
-    text, hits, start = f"\0{text}\0", 0, 1
-    while start < len(text):
-        end = start + len(pattern.text)
-        if (
-            shape.fullmatch(text[start:end])
-            and (pattern.open_start or not (is_word(text[start]) and is_word(text[start - 1])))
-            and (pattern.open_end or not (is_word(text[end - 1]) and is_word(text[end])))
-        ):
-            hits, start = hits + 1, end
+    """Count hits by applying the rules of matching at each position in turn."""
+    # A NUL at either end gives the first and the last character a neighbour.
+    text = f"\0{text}\0"
+    hits = 0
+    position = 1
+    while position < len(text):
+        if is_hit(pattern, text, position):
+            hits += 1
+            position += len(pattern.text)
         else:
-            start += 1
+            position += 1
     return hits
 
 
+def text_made_of(pieces, **sizes):
+    return st.lists(st.sampled_from(pieces), **sizes).map("".join)
+
+
+def is_visible(text):
+    return bool(text.strip(" \t\u200b\u0332\u3164"))
+
+
+# Random text is made of few pieces, so that hits are common. Most of them are hard to normalize.
 PIECES = [*"aaabb  01.£$Aеб免ßé_\u0301\u0323\u200b\tᴀ’…´٣οά\u0332™\u3164", "aaaaaaaa", "ab ab"]
-MESSAGES = st.lists(
-    st.lists(st.sampled_from([*PIECES, "\n"]), max_size=25).map("".join), min_size=1
-)
-BODIES = st.lists(st.sampled_from([*PIECES, r"\d"]), min_size=1, max_size=3).map("".join)
-STARS = st.sampled_from(["", "", "*"])
-KEYWORDS = st.tuples(
-    STARS, BODIES.filter(lambda body: body.strip(" \t\u200b\u0332\u3164")), STARS
-).map("".join)
-# Enough words for the table, and enough letters to need two bytes for each.
-FILLERS = st.sampled_from(
-    [[], [f"w{n}" for n in range(120)], list(map(chr, range(0x1200, 0x1280)))]
-)
+MESSAGES = st.lists(text_made_of([*PIECES, "\n"], max_size=25), min_size=1)
+KEYWORD_BODIES = text_made_of([*PIECES, r"\d"], min_size=1, max_size=3).filter(is_visible)
+WILDCARDS = st.sampled_from(["", "", "*"])
+KEYWORDS = st.tuples(WILDCARDS, KEYWORD_BODIES, WILDCARDS).map("".join)
+
+# Filler keywords change how the search works. Many words bring in the word table, and many
+# different letters make each letter take two bytes.
+MANY_WORDS = [f"w{number}" for number in range(120)]
+MANY_LETTERS = [chr(code) for code in range(0x1200, 0x1280)]
+FILLERS = st.sampled_from([[], MANY_WORDS, MANY_LETTERS])
 
 
-@given(st.lists(KEYWORDS, min_size=1), MESSAGES, FILLERS, st.booleans(), st.booleans())
-def test_matcher_equals_a_plain_slow_one(written, messages, fillers, case_sensitive, padded):
+@given(
+    written=st.lists(KEYWORDS, min_size=1),
+    messages=MESSAGES,
+    fillers=FILLERS,
+    case_sensitive=st.booleans(),
+    is_padded=st.booleans(),
+)
+def test_matcher_equals_a_plain_slow_one(written, messages, fillers, case_sensitive, is_padded):
     settings = Settings(case_sensitive=case_sensitive)
     keywords = parse_keyword_list(written + fillers, settings, "").listed
-    counts = Matcher(keywords, settings).count(messages + [PADDING] * padded).to_dense()
-    for message, row in zip(messages, counts, strict=False):
+    padding = [PADDING] if is_padded else []
+    counts = Matcher(keywords, settings).count(messages + padding).to_dense()
+
+    patterns = [keyword.pattern for keyword in keywords[: len(written)]]
+    for number, message in enumerate(messages):
         text = normalize(message.replace("\n", " "), case_sensitive)
-        expected = [slow_count(keyword.pattern, text) for keyword in keywords[: len(written)]]
-        assert row[: len(written)].tolist() == expected
+        expected = [slow_count(pattern, text) for pattern in patterns]
+        assert counts[number, : len(written)].tolist() == expected
 
 
-@given(st.text("abAß ;*", min_size=1, max_size=3).filter(str.strip), MESSAGES)
+@given(keyword=st.text("abAß ;*", min_size=1, max_size=3).filter(str.strip), messages=MESSAGES)
 def test_substrings_equal_str_count(keyword, messages):
     counts = KeywordFilter([], [], [keyword], match="substring").counts(messages)
-    assert counts[:, 0].tolist() == [
-        m.casefold().count(keyword.strip().casefold()) for m in messages
-    ]
+    substring = keyword.strip().casefold()
+    expected = [message.casefold().count(substring) for message in messages]
+    assert counts[:, 0].tolist() == expected
 
 
-@given(st.text("ab;*\\d £" + ANY_DIGIT).map(normalize).filter(lambda t: t == t.strip(" ") != ""))
+def can_be_a_pattern(text):
+    return text != "" and text == text.strip(" ")
+
+
+@given(st.text("ab;*\\d £" + ANY_DIGIT).map(normalize).filter(can_be_a_pattern))
 def test_a_spelled_pattern_reads_back(text):
-    assert parse_keyword_list([Pattern(text).spell()], Settings(), "").listed[0].pattern == Pattern(
-        text
-    )
+    line = Pattern(text).spell()
+    keywords = parse_keyword_list([line], Settings(), "").listed
+    assert keywords[0].pattern == Pattern(text)
 
 
 def test_hits_across_search_windows_count_once(monkeypatch):
@@ -137,7 +183,8 @@ def test_spans_point_into_the_message_as_given():
     message = "Groß…  fr\u200bee  ＣＡＳＨ!"
     keywords = [parse_argument(text, Settings()) for text in ("gross", "free cash", "!")]
     spans = Matcher(keywords, Settings()).spans(message)
-    assert [message[start:end] for start, end, _ in spans] == ["Groß", "fr\u200bee  ＣＡＳＨ", "!"]
+    found = [message[span.start : span.end] for span in spans]
+    assert found == ["Groß", "fr\u200bee  ＣＡＳＨ", "!"]
 
 
 @pytest.mark.parametrize(
@@ -165,4 +212,5 @@ def test_endless_backtracking_stops_with_an_error(monkeypatch):
 
 
 def test_a_pile_of_combining_marks_does_not_hide_the_rest():
-    assert count("free", "a" + "\u0301\u0323" * 500_000 + " free") == 1
+    marks = "\u0301\u0323" * 500_000
+    assert count("free", f"a{marks} free") == 1

@@ -1,3 +1,5 @@
+"""The `r-script` command prints what the original R script prints."""
+
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ def test_prints_what_r_printed(cli, case):
         Path(name).write_bytes(text.encode())
     result = cli("r-script")
     if case["printed"] is None:
+        # R gave no number for these files.
         assert result.refused(".txt")
     else:
         assert float(result.out) == pytest.approx(case["printed"], abs=1e-9)
@@ -21,10 +24,19 @@ def test_the_starter_list_is_valid_in_r(cli):
 
 
 def run_with(cli, pattern, message):
-    """The pattern weighs its count in the one spam sample, so the script prints 100 - 100 n²."""
-    files = {"spam": message, "ham": "\u180e", "message": message, "KeyWords": f"{pattern}\nlast"}
+    """Run the script on a message that is also the only spam sample.
+
+    If the pattern hits the message n times, it weighs n. So the script prints 100 - 100 n².
+    """
+    files = {
+        "spam.txt": message,
+        # No pattern in these tests hits this invisible character.
+        "ham.txt": "\u180e",
+        "message.txt": message,
+        "KeyWords.txt": f"{pattern}\nlast",
+    }
     for name, text in files.items():
-        Path(f"{name}.txt").write_bytes(text.encode())
+        Path(name).write_bytes(text.encode())
     return cli("r-script")
 
 
@@ -43,9 +55,11 @@ def run_with(cli, pattern, message):
     ],
 )
 def test_patterns_count_as_in_r(cli, pattern, message, count):
-    assert float(run_with(cli, pattern, message).out) == 100 - 100 * count**2
+    result = run_with(cli, pattern, message)
+    assert float(result.out) == 100 - 100 * count**2
 
 
 @pytest.mark.parametrize("pattern", ["[[a-z]-[e]]", "[a||b]", "a{,3}", r"\mfree", r"a\Kb"])
 def test_a_pattern_that_r_reads_otherwise_is_refused_by_name(cli, pattern):
-    assert run_with(cli, pattern, "free").refused(pattern, "line 1")
+    result = run_with(cli, pattern, "free")
+    assert result.refused(pattern, "line 1")

@@ -15,54 +15,60 @@ from keyword_filter.messages import decoding
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 
-CLEAN = [("spam", "win, now"), ("ham", "hello")]
-
 
 def read(name, content, labels="required", **reading):
+    """The records of a file with this name and content. Other arguments go to `Reading`."""
+    encoding = reading.get("encoding", "utf-8")
+    options = ReadOptions(Reading(**reading), labels)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
-        path.write_bytes(content.encode(reading.get("encoding", "utf-8")))
-        return read_records([path], ReadOptions(Reading(**reading), labels))
+        path.write_bytes(content.encode(encoding))
+        return read_records([path], options)
 
 
-def pairs(records):
+def labelled_messages(records):
     return [(record.label, record.message) for record in records]
 
 
 @pytest.mark.parametrize(
     ("name", "content", "reading"),
     [
+        # Names, labels, line endings and delimiters come in many spellings.
         ("a.csv", 'label,text\nspam,"win, now"\nham,hello\n', {}),
         ("A.CSV", '\ufeffCLASS,Message\r\nSPAM,"win, now"\r\nHam,hello', {}),
         ("a.csv", 'body,category\r"win, now",TRUE\rhello,false\r', {}),
         ("a.csv", "id;sms;label\n1;win, now;1\n2;hello;0\n", {}),
         ("a.csv", "sep=|\nlabel|text\nspam|win, now\nham|hello\n", {}),
+        # Titles and empty rows may stand above the header.
         ("a.csv", 'Export,\nMade in 2024,\n,\nlabel,text\n\nspam,"win, now"\n,\nham,hello\n\n', {}),
         ("a.csv", 'Made,2024,\nid,label,text\n1,spam,"win, now"\n2,ham,hello\n', {}),
         ("a.csv", "Our messages\n\nv1,v2,,\nspam,win, now,\nham,hello,,\n", {}),
+        # Cells may be padded, columns may move, and names may be missing.
         ("a.csv", 'label, text\nspam, "win, now"\nham, hello\n', {}),
         ("a.csv", 'text,spam\n"win, now",1\nhello,0\n', {}),
         ("a.csv", ',label,text\n0,spam,"win, now"\n1,ham,hello\n', {}),
         ("a.csv", 'spam,"win, now"\nham,hello\n', {}),
+        # Options say what the file does not.
         ("a.csv", '1,"win, now"\n0,hello\n', {"label_column": 1}),
         ("a.csv", 'a,b,c\nx,1,"win, now"\ny,0,hello\n', {"column": "C", "label_column": "2"}),
         ("a.csv", 'label,text\nJunk,"win, now"\nok,hello\n', {"spam_label": "junk"}),
         ("a.csv", 'label,text\n0,"win, now"\n1,hello\n', {"spam_label": "0"}),
+        # These files are tab-separated, though their names do not say so.
         ("a.txt", 'label\ttext\r\nspam\t"win, now"\r\nham\thello\r\n', {"encoding": "utf-16"}),
         ("bare", "spam\twin, now\nham\thello\n", {}),
+        # The fields of JSON Lines are chosen as columns are.
         ("a.jsonl", '{"Text": "win, now", "label": true}\n\n{"label": 0, "text": "hello"}', {}),
         ("a", '{"m":"win, now","y":"spam"}\n{"m":"hello","y":"ham"}', {"input_format": "jsonl"}),
     ],
 )
 def test_reads_as_a_clean_file(name, content, reading):
-    assert pairs(read(name, content, **reading)) == CLEAN
+    records = read(name, content, **reading)
+    assert labelled_messages(records) == [("spam", "win, now"), ("ham", "hello")]
 
 
 def test_a_message_that_is_a_column_name_is_not_a_header():
-    assert pairs(read("a.csv", "spam,text\nham,message\n")) == [
-        ("spam", "text"),
-        ("ham", "message"),
-    ]
+    records = read("a.csv", "spam,text\nham,message\n")
+    assert labelled_messages(records) == [("spam", "text"), ("ham", "message")]
 
 
 @pytest.mark.parametrize(
@@ -70,16 +76,21 @@ def test_a_message_that_is_a_column_name_is_not_a_header():
 )
 def test_unpaired_quotes_in_tab_separated_text_are_characters(messages):
     content = "".join(f"ham\t{message}\n" for message in messages)
-    assert [record.message for record in read("a.tsv", content)] == messages
+    records = read("a.tsv", content)
+    assert [record.message for record in records] == messages
 
 
 def test_line_is_where_the_record_starts():
-    records = read("a.csv", 'Title\n\nid,text\n1,"a\nb"\n\n2,' + "c" * 300_000, labels="ignored")
-    assert [(record.line, len(record.message)) for record in records] == [(4, 3), (7, 300_000)]
+    long_message = "c" * 300_000
+    content = 'Title\n\nid,text\n1,"a\nb"\n\n2,' + long_message
+    records = read("a.csv", content, labels="ignored")
+    assert [record.line for record in records] == [4, 7]
+    assert [len(record.message) for record in records] == [3, 300_000]
 
 
 def test_a_spreadsheets_tab_delimited_txt_is_a_table():
-    assert pairs(read("a.txt", "Id\tText\r\n1\thi\r\n", labels="ignored")) == [(None, "hi")]
+    records = read("a.txt", "Id\tText\r\n1\thi\r\n", labels="ignored")
+    assert labelled_messages(records) == [(None, "hi")]
 
 
 def test_one_column_keeps_its_commas():
@@ -88,7 +99,7 @@ def test_one_column_keeps_its_commas():
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
+    ("name", "content", "cause"),
     [
         ("a.csv", "label,a,b\nspam,x,y\n", '--column: 1 "label", 2 "a", 3 "b"'),
         ("a.csv", "label,text,body\nspam,x,y\n", "--column"),
@@ -103,41 +114,44 @@ def test_one_column_keeps_its_commas():
         pytest.param("a.jsonl", '{"a":' + "[" * 100_000, "too deeply", id="nested"),
     ],
 )
-def test_what_is_unclear_is_refused_with_its_cause(name, content, message):
-    with pytest.raises(FilterError, match=message):
+def test_what_is_unclear_is_refused_with_its_cause(name, content, cause):
+    with pytest.raises(FilterError, match=cause):
         read(name, content)
 
 
 @pytest.mark.parametrize("labels", [["junk", "ok", "maybe"], ["ok", "ok"]])
 def test_spam_label_is_no_licence_to_guess(labels):
+    rows = "".join(f"{label},x\n" for label in labels)
     with pytest.raises(FilterError, match="junk"):
-        read("a.csv", "label,text\n" + "".join(f"{each},x\n" for each in labels), spam_label="junk")
+        read("a.csv", "label,text\n" + rows, spam_label="junk")
 
 
-ROWS = st.lists(
-    st.tuples(st.sampled_from(["spam", "ham"]), st.text('ab ,;"\n|é').filter(str.strip)), min_size=1
-)
+LABELS = st.sampled_from(["spam", "ham"])
+# Random messages are full of the characters that mean something in CSV.
+MESSAGES = st.text('ab ,;"\n|é').filter(str.strip)
+ROWS = st.lists(st.tuples(LABELS, MESSAGES), min_size=1)
 
 
 @given(ROWS, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_what_the_csv_module_writes_reads_back(rows, delimiter, quoting):
     content = io.StringIO()
-    csv.writer(content, delimiter=delimiter, quoting=quoting).writerows([("label", "text"), *rows])
-    assert pairs(read("a.csv", content.getvalue())) == rows
+    writer = csv.writer(content, delimiter=delimiter, quoting=quoting)
+    writer.writerow(["label", "text"])
+    writer.writerows(rows)
+    records = read("a.csv", content.getvalue())
+    assert labelled_messages(records) == rows
 
 
 @given(ROWS)
 def test_what_the_json_module_writes_reads_back(rows):
     content = "\n".join(json.dumps({"label": label, "text": text}) for label, text in rows)
-    assert pairs(read("a.jsonl", content)) == rows
+    records = read("a.jsonl", content)
+    assert labelled_messages(records) == rows
 
 
-@pytest.mark.parametrize("limit", [("BLOCK_BYTES", 3), ("_MOST_LINES_IN_BLOCK", 3)])
+@pytest.mark.parametrize("limit", ["BLOCK_BYTES", "_MOST_LINES_IN_BLOCK"])
 def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypatch, limit):
-    monkeypatch.setattr(decoding, *limit)
+    monkeypatch.setattr(decoding, limit, 3)
     records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels="ignored")
-    assert [(record.line, record.message) for record in records] == [
-        (1, "é\u2028a\x0cb"),
-        (3, "; c"),
-        (4, "d"),
-    ]
+    assert [record.line for record in records] == [1, 3, 4]
+    assert [record.message for record in records] == ["é\u2028a\x0cb", "; c", "d"]
