@@ -1,4 +1,4 @@
-"""What only Python's callers meet."""
+"""What only Python's callers meet: threads, generators, pandas and values of the wrong type."""
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,9 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import HAM, KEYWORDS, SPAM
+from conftest import HAM, KEYWORDS, SPAM, WAIT_SECONDS
 
 from keyword_filter import FilterError, KeywordFilter
+
+WIN = KEYWORDS.index("win")
+URGENT = KEYWORDS.index("urgent")
 
 
 @pytest.fixture
@@ -16,33 +19,45 @@ def spam_filter():
     return KeywordFilter(SPAM, HAM, KEYWORDS, block=["friend"])
 
 
-def test_threads_lose_no_sample_and_leave_no_old_model(spam_filter):
-    def work(number):
+@pytest.fixture
+def racing_threads():
+    """Four threads, between which Python switches so often that a race would show."""
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    threads = ThreadPoolExecutor(4)
+    yield threads
+    sys.setswitchinterval(usual_interval)
+    threads.shutdown(wait=False, cancel_futures=True)
+
+
+def test_threads_lose_no_sample_and_leave_no_old_model(spam_filter, racing_threads):
+    def learn_and_score(number):
         spam_filter.learn("spam", [f"urgent {number}"])
         spam_filter.score("urgent")
 
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
-    with ThreadPoolExecutor(4) as threads:
-        list(threads.map(work, range(100)))
-    sys.setswitchinterval(interval)
-    assert spam_filter.matrix()[-1].spam_hits == 101
+    # Taking the results waits for the threads, and raises whatever they raised.
+    list(racing_threads.map(learn_and_score, range(100), timeout=WAIT_SECONDS))
+    assert spam_filter.matrix()[URGENT].spam_hits == 101
 
 
-@pytest.mark.parametrize(("verb", "hits"), [("learn_labelled", 4), ("forget", 1)])
-def test_scoring_inside_an_edit_does_not_keep_the_old_model(spam_filter, verb, hits):
-    def given():
+@pytest.mark.parametrize(
+    ("method", "sample", "hits"),
+    [("learn_labelled", ("spam", "win again"), 4), ("forget", "free entry win win", 1)],
+)
+def test_scoring_inside_an_edit_does_not_keep_the_old_model(spam_filter, method, sample, hits):
+    def score_then_yield():
         spam_filter.score("win")
-        yield ("spam", "win again") if verb == "learn_labelled" else "free entry win win"
+        yield sample
 
-    getattr(spam_filter, verb)(given())
-    assert spam_filter.matrix()[1].spam_hits == hits
+    edit = getattr(spam_filter, method)
+    edit(score_then_yield())
+    assert spam_filter.matrix()[WIN].spam_hits == hits
 
 
 def test_blank_samples_count_in_lists_no_more_than_in_files():
-    assert KeywordFilter([*SPAM, "", " "], HAM, KEYWORDS).score("win") == KeywordFilter(
-        SPAM, HAM, KEYWORDS
-    ).score("win")
+    with_blanks = KeywordFilter([*SPAM, "", " "], HAM, KEYWORDS)
+    without_blanks = KeywordFilter(SPAM, HAM, KEYWORDS)
+    assert with_blanks.score("win") == without_blanks.score("win")
 
 
 @pytest.mark.parametrize("name", ["threshold", "settings"])
@@ -66,9 +81,9 @@ def test_a_missing_value_is_refused_with_its_position(spam_filter, missing):
 
 
 def test_a_line_break_in_a_keyword_is_refused(spam_filter):
-    for name in "keywords", "block":
+    for list_name in "keywords", "block":
         with pytest.raises(FilterError, match="one line"):
-            spam_filter.add("a\nb", list=name)
+            spam_filter.add("a\nb", list=list_name)
     with pytest.raises(FilterError, match="one line"):
         KeywordFilter(SPAM, HAM, ["a\rb"])
 
@@ -80,16 +95,27 @@ def test_folds_are_not_ignored_beside_a_test_set(spam_filter):
 
 def test_scores_are_a_sequence_with_arrays_and_make_a_data_frame(spam_filter):
     messages = ["win win", "hello friend", "hello"]
-    scores, singly = spam_filter.score_many(messages), list(map(spam_filter.score, messages))
-    assert (list(scores), scores[-1], list(scores[::-1])) == (singly, singly[2], singly[::-1])
-    assert list(scores[scores.where("spam")]) == singly[:2]
+    scores = spam_filter.score_many(messages)
+    single_scores = [spam_filter.score(message) for message in messages]
+    assert list(scores) == single_scores
+    assert scores[-1] == single_scores[2]
+    assert list(scores[::-1]) == single_scores[::-1]
+
+    is_spam = scores.where("spam")
+    assert list(scores[is_spam]) == single_scores[:2]
+
     frame = pd.DataFrame(scores)
     assert frame["verdict"].tolist() == ["spam", "spam", "ham"]
-    for field in singly[0]._fields:
+    for field in single_scores[0]._fields:
         assert getattr(scores, field).tolist() == frame[field].tolist()
+
+
+def test_no_messages_give_no_scores(spam_filter):
     assert len(spam_filter.score_many([])) == 0
 
 
 def test_hits_stay_with_their_messages_across_batches(spam_filter):
-    messages = ["win " * (number % 7) + "x" * 500 for number in range(2000)]
-    assert spam_filter.counts(messages)[:, 1].tolist() == [number % 7 for number in range(2000)]
+    expected_hits = [number % 7 for number in range(2000)]
+    messages = ["win " * hits + "x" * 500 for hits in expected_hits]
+    counts = spam_filter.counts(messages)
+    assert counts[:, WIN].tolist() == expected_hits

@@ -1,0 +1,101 @@
+"""The cache of the folds' stand-ins: it saves time, and never changes a figure."""
+
+import shutil
+import sys
+
+import pytest
+from conftest import write_lines
+from starter_set import STARTER_HAM, bayes_metrics, first_suggestion, init_with_suggestions
+
+from keyword_filter.analysis.chooser import Chooser
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
+
+GROUP_AND_OTHER_PERMISSIONS = 0o77
+
+
+def test_edits_after_suggest_choose_nothing_again_and_agree_with_evaluate(cli, monkeypatch):
+    init_with_suggestions(cli)
+    # From here on, any command that chooses keywords fails.
+    monkeypatch.setattr(Chooser, "choose", None)
+    edits = [("add", "lunch"), ("remove", first_suggestion()), ("remove", "lunch")]
+    for action, keyword in edits:
+        (edit,) = cli("keywords", action, "--format", "jsonl", "--", keyword).records
+        assert bayes_metrics(cli)["errors"] == edit["errors_after"]
+    assert cli("keywords", "audit", "--threshold", 0.9).status == 0
+
+
+@linux_only
+def test_the_cache_is_private_and_changes_no_figure(cli, cache_folder):
+    def evaluate():
+        return cli("evaluate", "--format", "csv")
+
+    init_with_suggestions(cli)
+    expected = evaluate()
+    (cache_file,) = cache_folder.iterdir()
+    assert cache_folder.stat().st_mode & GROUP_AND_OTHER_PERMISSIONS == 0
+    assert cache_file.stat().st_mode & GROUP_AND_OTHER_PERMISSIONS == 0
+
+    with_other_keywords = cache_file.read_bytes().replace(b'["', b'["x')
+    for damaged in b"", b"\xff", with_other_keywords:
+        cache_file.write_bytes(damaged)
+        assert evaluate() == expected
+
+    write_lines("samples/ham.txt", STARTER_HAM[::2])
+    with_stale_cache = evaluate()
+    assert with_stale_cache != expected
+
+    # With a file in the folder's place, there can be no cache at all.
+    shutil.rmtree(cache_folder)
+    cache_folder.touch()
+    assert evaluate() == with_stale_cache
+
+
+@pytest.fixture
+def chooses_afresh(small, monkeypatch):
+    """A function that runs `evaluate`, and says whether the folds had to choose their stand-ins."""
+    calls = []
+    real_choose = Chooser.choose
+
+    def recording_choose(*arguments, **options):
+        calls.append(arguments)
+        return real_choose(*arguments, **options)
+
+    def run_evaluate(*options):
+        calls.clear()
+        result = small("evaluate", *options)
+        assert result.status == 0
+        return bool(calls)
+
+    monkeypatch.setattr(Chooser, "choose", recording_choose)
+    return run_evaluate
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("first_options", "other_options"),
+    [
+        pytest.param(["--alpha=1"], ["--alpha=2"], id="alpha"),
+        pytest.param(["--prior=0.2"], ["--prior=0.8"], id="prior"),
+        pytest.param([], ["--case-sensitive"], id="case_sensitive"),
+        pytest.param(["--folds=5"], ["--folds=3"], id="folds"),
+    ],
+)
+def test_stand_ins_are_not_reused_under_another_option(
+    chooses_afresh, first_options, other_options
+):
+    write_lines("KeyWords.txt", ["win ; suggested"])
+    assert chooses_afresh(*first_options)
+    assert not chooses_afresh(*first_options)
+    assert chooses_afresh(*other_options)
+
+
+@linux_only
+def test_stand_ins_are_not_reused_after_other_given_keywords(chooses_afresh):
+    # The given keywords are the unmarked ones above the last suggestion.
+    write_lines("KeyWords.txt", ["hello", "win ; suggested"])
+    assert chooses_afresh()
+    assert not chooses_afresh()
+
+    write_lines("KeyWords.txt", ["money", "win ; suggested"])
+    assert chooses_afresh()

@@ -1,0 +1,127 @@
+"""`suggest`: what it finds, what it writes, and that its figures do not flatter it."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from benchmarks.workloads import is_readable
+from conftest import read_lines, write_lines
+from pytest import approx
+from starter_set import (
+    STARTER_HAM,
+    STARTER_LIST,
+    STARTER_SPAM,
+    bayes_metrics,
+    first_suggestion,
+    init_with_suggestions,
+    shuffled_messages,
+    starter,
+)
+
+from keyword_filter import KeywordFilter
+
+
+def test_with_shuffled_labels_suggested_keywords_evaluate_at_chance():
+    messages = shuffled_messages()
+    spam = messages[:250]
+    ham = messages[250:]
+    edit = KeywordFilter(spam, ham).suggest(100)
+    _, reported = edit.held_out.bayes
+    keywords = [suggestion.keyword for suggestion in edit.keywords]
+
+    marked_lines = [f"{keyword} ; suggested" for keyword in keywords]
+    honest = KeywordFilter(spam, ham, marked_lines).evaluate().bayes
+    assert honest == reported
+    assert honest.roc_auc == approx(0.5, abs=0.08)
+
+    # Without their marks, the keywords are judged on the samples that chose them.
+    flattered = KeywordFilter(spam, ham, keywords).evaluate().bayes
+    assert flattered.roc_auc > 0.7
+
+
+def greatest_overlap(counts):
+    """The highest Jaccard index between the messages of any two keywords."""
+    is_present = counts.T > 0
+    in_both = is_present.astype(int) @ is_present.T
+    in_one = in_both.diagonal()
+    in_either = in_one + in_one[:, None] - in_both
+    # The part above the diagonal holds every pair of different keywords once.
+    return np.triu(in_both / in_either, 1).max()
+
+
+def test_suggestions_read_back_as_they_were_scored():
+    spam_filter = starter(["free"])
+    edit = spam_filter.suggest(150, write=True)
+    reported_rows = [suggestion.row for suggestion in edit.keywords]
+    written_rows = [row._replace(line=None) for row in spam_filter.matrix()[1:]]
+    assert reported_rows == written_rows
+    assert edit.held_out.gain > 100
+
+    counts = spam_filter.counts(STARTER_SPAM + STARTER_HAM)
+    assert greatest_overlap(counts) <= 0.9
+
+
+@pytest.mark.parametrize(
+    ("marker", "expected"),
+    [("{n}免费{n}", "免"), ("ฟรี", "ฟ"), ("приз", "приз"), ("{n}", r"\d{5}"), (";", r"\;")],
+)
+def test_suggest_finds_a_planted_sign_in_any_script(marker, expected):
+    rng = random.Random(1)
+    filler_words = ["red", "green", "blue", "cat", "dog"]
+    filler = [" ".join(rng.choices(filler_words, k=6)) for _ in range(80)]
+    ham = filler[40:]
+    spam = []
+    for text in filler[:40]:
+        sign = marker.format(n=rng.randrange(10**4, 10**5))
+        spam.append(f"{text} {sign}")
+
+    edit = KeywordFilter(spam, ham).suggest(500)
+    assert edit.keywords[0].keyword == expected
+    assert len(edit.keywords) < 30
+    # The filler is noise, which may mislead the model on one of the 80 messages.
+    _, after = edit.held_out.bayes
+    assert after.errors <= 1
+
+
+def test_suggestions_are_marked(cli):
+    cli("init")
+    write_lines(STARTER_LIST, ["win"])
+    cli("keywords", "suggest", "--count", 3, "--write")
+    for line in read_lines(STARTER_LIST)[-3:]:
+        assert line.endswith(" ; suggested")
+    assert "each fold chose its own" in cli("evaluate").err
+
+
+def test_a_removed_suggestion_stays_out_and_replace_chooses_afresh(cli):
+    init_with_suggestions(cli)
+    removed = first_suggestion()
+    cli("keywords", "remove", "--", removed)
+    assert read_lines(STARTER_LIST)[1] == f"; rejected: {removed}"
+
+    records = cli("keywords", "suggest", "--replace", "--format", "jsonl").records
+    replacements = [record["keyword"] for record in records]
+    assert len(replacements) == 29
+    assert removed not in replacements
+
+    cli("keywords", "suggest", "--replace", "--count", 10, "--write")
+    lines = read_lines(STARTER_LIST)
+    assert lines[:2] == ["free", f"; rejected: {removed}"]
+    assert len(lines) == 12
+
+
+def test_suggestions_that_do_not_help_are_not_written(cli):
+    messages = shuffled_messages()
+    write_lines("spam.txt", messages[:100])
+    write_lines("ham.txt", messages[100:])
+    result = cli("keywords", "suggest", "--count", 200, "--write")
+    assert "did not help" in result.err
+    assert not Path("KeyWords.txt").exists()
+    assert bayes_metrics(cli)["mcc"] == 0
+
+
+def test_few_suggestions_read_badly():
+    edit = starter([]).suggest(300)
+    reads_well = [is_readable(suggestion.keyword) for suggestion in edit.keywords]
+    assert all(reads_well[:12])
+    assert np.mean(reads_well) >= 0.88
