@@ -23,21 +23,24 @@ hits = words.list.eval(pl.element().cast(pl.Enum(keywords), strict=False).to_phy
 hits = hits.list.drop_nulls()
 
 
+def count_by_keyword(lists_of_hits):
+    found, counts = lists_of_hits.explode().drop_nulls().value_counts()
+    return pl.int_range(len(keywords), eager=True).replace_strict(found, counts, default=0)
+
+
 def count(samples):
     """The class's size, and for each keyword its hits per message and smoothed rate."""
     found = samples.select(hits).collect()["message"]
-    hit_counts, message_counts = (
-        pl.int_range(len(keywords), eager=True).replace_strict(
-            *each.explode().drop_nulls().value_counts(), default=0
-        )
-        for each in (found, found.list.unique())
-    )
+    hit_counts = count_by_keyword(found)
+    message_counts = count_by_keyword(found.list.unique())
     return len(found), hit_counts / len(found), (message_counts + 1) / (len(found) + 2)
 
 
-(spam_size, spam_hits, spam_rate), (ham_size, ham_hits, ham_rate) = count(spam), count(ham)
+spam_size, spam_hits, spam_rate = count(spam)
+ham_size, ham_hits, ham_rate = count(ham)
 absent = ((1 - spam_rate) / (1 - ham_rate)).log()
-steps, bias = (spam_rate / ham_rate).log() - absent, math.log(spam_size / ham_size) + absent.sum()
+steps = (spam_rate / ham_rate).log() - absent
+bias = math.log(spam_size / ham_size) + absent.sum()
 
 
 def total(column, weights):

@@ -4,13 +4,19 @@ import csv
 import json
 import random
 import re
+import shutil
 import string
+import subprocess
+import sys
 from collections import Counter
 from itertools import chain
 from pathlib import Path
 
 CORPORA = Path(__file__).resolve().parents[3] / "shared" / "corpora"
 LISTS = CORPORA / "lists"
+ENGLISH_CORPORA = ["sms", "youtube", "enron1"]
+LABELLED_CORPORA = [*ENGLISH_CORPORA, "judol"]
+ENVELOPE = "From a Fri Mar  1 10:00:00 2024\n"
 
 _CYRILLIC = "абцдефгхийклмнопярстувшжыз"
 _HAN = "".join(map(chr, range(0x4E00, 0x4E1A)))
@@ -24,6 +30,11 @@ SCRIPTS = {
 
 def lines_of(path):
     return path.read_bytes().decode().removesuffix("\n").split("\n")
+
+
+def classes_of(folder):
+    """The spam and the ham in a folder."""
+    return lines_of(folder / "spam.txt"), lines_of(folder / "ham.txt")
 
 
 def write_lines(path, lines):
@@ -40,23 +51,28 @@ def mixed(messages, count):
         yield f"{first[: len(first) // 2]} {second[len(second) // 2 :]}"
 
 
-def as_html(text):
-    cells = (
-        f'<tr><td style="color:#333"><b>{text[n : n + 80]}</b>' for n in range(0, len(text), 80)
-    )
-    return f"Content-Type: text/html\n\n<table>{''.join(cells)}</table>\n"
+def english_messages(corpora):
+    """All the spam and all the ham of the English corpora."""
+    spam = []
+    ham = []
+    for name in ENGLISH_CORPORA:
+        more_spam, more_ham = classes_of(corpora / name)
+        spam += more_spam
+        ham += more_ham
+    return spam, ham
+
+
+def count_words(messages, least_letters):
+    return Counter(re.findall(f"[a-z]{{{least_letters},}}", " ".join(messages).lower()))
 
 
 def false_block_test(corpora):
     """The 1,000 commonest words of English spam that are in none of its ham; and that ham."""
-    spam, ham = (
-        [line for name in ("sms", "youtube", "enron1") for line in lines_of(corpora / name / file)]
-        for file in ("spam.txt", "ham.txt")
-    )
-    in_spam, in_ham = (
-        Counter(re.findall("[a-z]{3,}", " ".join(each).lower())) for each in (spam, ham)
-    )
-    return [word for word, _ in in_spam.most_common() if word not in in_ham][:1000], ham
+    spam, ham = english_messages(corpora)
+    in_ham = count_words(ham, least_letters=3)
+    in_spam = count_words(spam, least_letters=3)
+    only_in_spam = [word for word, _ in in_spam.most_common() if word not in in_ham]
+    return only_in_spam[:1000], ham
 
 
 def is_readable(keyword):
@@ -70,7 +86,56 @@ def is_readable(keyword):
     return bool(re.fullmatch(rf"[\w']+([ -][\w']+)*|\\?[^\ufffd]|<[a-z ]+>|{link}", text))
 
 
+def as_mail(text):
+    return f"From: a@example.com\nSubject: {text[:30]}\n\n{text[30:]}\n"
+
+
+def as_html_mail(text):
+    pieces = [text[start : start + 80] for start in range(0, len(text), 80)]
+    rows = "".join(f'<tr><td style="color:#333"><b>{piece}</b>' for piece in pieces)
+    return f"Content-Type: text/html\n\n<table>{rows}</table>\n"
+
+
+def as_json_objects(texts):
+    return (json.dumps({"id": number, "text": text}) for number, text in enumerate(texts))
+
+
+def write_csv(path, texts):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "text"])
+        writer.writerows(enumerate(texts))
+
+
+def write_json(path, texts):
+    # It goes line by line, because a child process would inherit the peak memory of this one.
+    records = (record + "," for record in as_json_objects(texts))
+    write_lines(path, chain(['{"messages": ['], records, ['{"text": "last"}]}']))
+
+
+def write_folder(path, texts):
+    path.mkdir()
+    for number, text in enumerate(texts):
+        write_lines(path / f"{number}.eml", [as_mail(text)])
+
+
+WRITERS = {
+    "txt": write_lines,
+    "csv": write_csv,
+    "json": write_json,
+    "jsonl": lambda path, texts: write_lines(path, as_json_objects(texts)),
+    "eml": lambda path, texts: write_lines(path, map(as_mail, texts)),
+    "mbox": lambda path, texts: write_lines(path, (ENVELOPE + as_mail(text) for text in texts)),
+    "html": lambda path, texts: write_lines(
+        path, (ENVELOPE + as_html_mail(text) for text in texts)
+    ),
+    "folder": write_folder,
+}
+
+
 class Workloads:
+    """Makes each input in a scratch folder, when it is first asked for."""
+
     def __init__(self, folder):
         self.folder = Path(folder)
 
@@ -88,36 +153,21 @@ class Workloads:
             write_lines(folder / name, (line.translate(SCRIPTS[script]) for line in lines))
         return folder
 
+    def suggested_model(self):
+        """The SMS samples, with 500 suggested keywords."""
+        folder = self.folder / "suggested"
+        if not folder.exists():
+            shutil.copytree(self.model("sms", None), folder)
+            suggest = ["keywords", "suggest", "--count", "500", "--write", "--dir", folder]
+            command = [sys.executable, "-m", "keyword_filter", *suggest]
+            subprocess.run(command, check=True, capture_output=True)
+        return folder
+
     def messages(self, count, corpus="sms", script="latin", kind="txt"):
+        """A file or a folder of new messages. `kind` is one of WRITERS."""
         path = self.folder / f"{count}-{corpus}-{script}.{kind}"
-        if path.exists():
-            return path
-        samples = lines_of(CORPORA / corpus / "spam.txt") + lines_of(CORPORA / corpus / "ham.txt")
-        texts = mixed([sample.translate(SCRIPTS[script]) for sample in samples], count)
-        mails = (f"From: a@example.com\nSubject: {text[:30]}\n\n{text[30:]}\n" for text in texts)
-        if kind == "txt":
-            write_lines(path, texts)
-        elif kind == "jsonl":
-            write_lines(path, (json.dumps({"id": n, "text": text}) for n, text in enumerate(texts)))
-        elif kind == "json":
-            # Line by line: a child process would inherit the peak memory of this one.
-            records = (json.dumps({"id": n, "text": text}) + "," for n, text in enumerate(texts))
-            write_lines(path, chain(['{"messages": ['], records, ['{"text": "last"}]}']))
-        elif kind == "html":
-            write_lines(
-                path, (f"From a Fri Mar  1 10:00:00 2024\n{as_html(text)}" for text in texts)
-            )
-        elif kind == "eml":
-            write_lines(path, mails)
-        elif kind == "mbox":
-            write_lines(path, (f"From a Fri Mar  1 10:00:00 2024\n{mail}" for mail in mails))
-        elif kind == "folder":
-            path.mkdir()
-            for number, mail in enumerate(mails):
-                write_lines(path / f"{number}.eml", [mail])
-        else:
-            with path.open("w", encoding="utf-8", newline="") as file:
-                writer = csv.writer(file, delimiter="," if kind == "csv" else "\t")
-                writer.writerow(["id", "text"])
-                writer.writerows(enumerate(texts))
+        if not path.exists():
+            spam, ham = classes_of(CORPORA / corpus)
+            samples = [sample.translate(SCRIPTS[script]) for sample in spam + ham]
+            WRITERS[kind](path, mixed(samples, count))
         return path
