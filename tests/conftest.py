@@ -21,6 +21,9 @@ from keyword_filter.cli.app import run
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
 
+# A shell starts a background job with Ctrl-C ignored, and the tests' processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
 
 ROOT = Path(__file__).parent.parent
