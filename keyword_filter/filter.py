@@ -1,6 +1,6 @@
 """`KeywordFilter`, the Python API. docs/python.md describes each of its methods.
 
-`analysis` is imported only by the methods that use it, so that scoring does not wait for it.
+What scoring does not need is imported by the methods that use it, as that takes time.
 """
 
 from __future__ import annotations
@@ -40,7 +40,6 @@ from keyword_filter.workspace.files import FilterFile
 from keyword_filter.workspace.folder import starter_path
 from keyword_filter.workspace.learning import SampleChange
 from keyword_filter.workspace.samples import parse_samples
-from keyword_filter.workspace.saved_settings import save_threshold
 from keyword_filter.workspace.snapshot import Snapshot, read_samples
 from keyword_filter.workspace.store import Store
 from keyword_filter.workspace.workspace import find_workspace, workspace_in_memory
@@ -195,11 +194,12 @@ class KeywordFilter:
 
     def save_threshold(self, threshold: float) -> None:
         """Store a threshold in the folder's keyword-filter.toml."""
+        from keyword_filter.workspace.saving_threshold import save_threshold
+
         require_probability("--threshold", float(threshold))
         with self._store.editing() as workspace:
-            if not workspace.folder or workspace.files["spam"].is_starter:
-                raise FilterError("this filter has no folder to save in; run `keyword-filter init`")
-            save_threshold(workspace.folder, float(threshold))
+            self._snapshot.require_model()
+            save_threshold(workspace, float(threshold))
 
     def audit(self, *, progress: Progress = no_progress) -> list[Finding]:
         """The problems of the keywords and the rules, the gravest first."""
@@ -218,8 +218,8 @@ class KeywordFilter:
         *,
         progress: Progress = no_progress,
     ) -> Edit:
-        """Find the keywords that help most. They are written only if held-out errors fall."""
-        from keyword_filter.analysis.edits import propose_suggestions
+        """Find the keywords that help most. A list that does worse held out is never written."""
+        from keyword_filter.analysis.suggestions import propose_suggestions
 
         self._require_list(to_write=write)
         proposal = propose_suggestions(self._snapshot, count, replace, progress)

@@ -1,5 +1,6 @@
 """Published and independently measured figures, on the public corpora."""
 
+import random
 import re
 import shutil
 import statistics
@@ -7,7 +8,7 @@ import tarfile
 from typing import NamedTuple
 
 import pytest
-from benchmarks.workloads import false_block_test, is_readable
+from benchmarks.workloads import classes_of, false_block_test, is_readable
 from conftest import read_lines
 from pytest import approx
 from sklearn.naive_bayes import GaussianNB
@@ -222,3 +223,22 @@ def test_the_wordpress_blocklist_loads_unchanged_as_rules(cli, corpora):
     (record,) = cli("score", *options, "--text", "free;URL=x", "--format", "jsonl").records
     assert record["keywords"] == {"free": 1}
     assert record["rule"].endswith(": ;url=")
+
+
+@pytest.mark.parametrize("name", ["judol", "enron1"])
+def test_a_list_whose_samples_have_grown_is_measured_truly_and_refreshed(corpora, name):
+    spam, ham = classes_of(corpora / name)
+    random.Random(0).shuffle(spam)
+    random.Random(0).shuffle(ham)
+    spam_filter = KeywordFilter(spam[:200:2], ham[:200:2])
+    spam_filter.suggest(100, write=True)
+    spam_filter.learn("spam", spam[::2])
+    spam_filter.learn("ham", ham[::2])
+
+    def errors_on_other_half():
+        return spam_filter.evaluate(spam[1::2], ham[1::2]).bayes.errors
+
+    real_errors = errors_on_other_half()
+    assert spam_filter.evaluate().bayes.errors == approx(real_errors, rel=0.25)
+    assert spam_filter.suggest(write=True, replace=True).held_out.gain > real_errors / 4
+    assert errors_on_other_half() < 0.75 * real_errors

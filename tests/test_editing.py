@@ -65,7 +65,7 @@ def test_init_overwrites_nothing(cli):
     write_lines("SPAM.TXT", ["mine"])
     assert "Kept  SPAM.TXT" in cli("init").out
     assert read_lines("SPAM.TXT") == ["mine"]
-    assert cli("score").status == 0
+    assert Path("ham.txt").read_bytes() == b""
 
 
 def test_learn_adds_moves_and_skips_and_forget_removes(small):

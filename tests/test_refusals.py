@@ -17,7 +17,7 @@ def test_one_bad_file_is_named_and_the_others_are_scored(small):
 
 def test_a_missing_file_gives_one_clear_line(small):
     Path("ham.txt").unlink()
-    assert small("score", "--text", "x").refused("ham.txt not found", "init")
+    assert small("score", "--text", "x").refused("ham.txt not found", "learn ham")
 
 
 @pytest.mark.parametrize(

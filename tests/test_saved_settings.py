@@ -111,3 +111,36 @@ def test_output_for_a_program_never_comes_from_the_starter_set(cli, command):
 def test_python_never_uses_the_starter_set(cli):
     with pytest.raises(FilterError, match="init"):
         KeywordFilter.from_files()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "unsure = [ # [low, high]\n  0.1, # low\n  0.2,\n]\n",
+        "\ufeffunsure = '0.1:0.2'\r\n# threshold = 0.3\r\n",
+        "'threshold' = 0.15 # was [0.5]\nunsure = [0.1, 0.2]",
+        'spam_label = """\nthreshold = 0.3\n"""\nunsure = [0.1, 0.2]\n',
+    ],
+)
+def test_a_saved_threshold_leaves_a_file_that_loads_with_its_comments(small, saved):
+    path = Path("keyword-filter.toml")
+    path.write_bytes(saved.encode())
+    KeywordFilter.from_files().save_threshold(0.75)
+    assert KeywordFilter.from_files().settings.unsure == (0.1, 0.75)
+    assert path.read_bytes().count(b"#") == saved.count("#")
+
+
+@pytest.mark.parametrize(
+    "option", ["--prior=0.9", "--bayes=multinomial", "--keywords=other.txt", "--block=other.txt"]
+)
+def test_a_threshold_found_under_an_unsaved_option_is_not_saved(small, option):
+    write_lines("other.txt", ["win"])
+    flag, _, _ = option.partition("=")
+    assert small("evaluate", "--false-alarms", "25%", "--save", option).refused(flag, "not saved")
+    assert not Path("keyword-filter.toml").exists()
+
+
+def test_an_option_that_equals_the_saved_one_does_not_stop_saving(small):
+    write_lines("keyword-filter.toml", ["prior = 0.4"])
+    options = "--prior", 0.4, "--keywords", "KeyWords.txt", "--cut", 1
+    assert small("evaluate", "--false-alarms", "25%", "--save", *options).status == 0

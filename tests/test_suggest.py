@@ -88,7 +88,7 @@ def test_suggestions_are_marked(cli):
     cli("init")
     write_lines(STARTER_LIST, ["win"])
     cli("keywords", "suggest", "--count", 3, "--write")
-    for line in read_lines(STARTER_LIST)[-3:]:
+    for line in read_lines(STARTER_LIST)[-4:-1]:
         assert line.endswith(" ; suggested")
     assert "each fold chose its own" in cli("evaluate").err
 
@@ -99,15 +99,15 @@ def test_a_removed_suggestion_stays_out_and_replace_chooses_afresh(cli):
     cli("keywords", "remove", "--", removed)
     assert read_lines(STARTER_LIST)[1] == f"; rejected: {removed}"
 
-    records = cli("keywords", "suggest", "--replace", "--format", "jsonl").records
+    records = cli("keywords", "suggest", "--replace", "--count", 29, "--format", "jsonl").records
     replacements = [record["keyword"] for record in records]
     assert len(replacements) == 29
     assert removed not in replacements
 
-    cli("keywords", "suggest", "--replace", "--count", 10, "--write")
+    cli("keywords", "suggest", "--replace", "--count", 100, "--write")
     lines = read_lines(STARTER_LIST)
     assert lines[:2] == ["free", f"; rejected: {removed}"]
-    assert len(lines) == 12
+    assert len(lines) == 103  # The last is the note of the samples.
 
 
 def test_suggestions_that_do_not_help_are_not_written(cli):

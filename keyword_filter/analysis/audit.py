@@ -17,6 +17,7 @@ from keyword_filter.analysis.recipe import recipe_of
 from keyword_filter.analysis.removal import RemovalEffects
 from keyword_filter.analysis.stand_ins import StandIns
 from keyword_filter.arrays import Ints
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern, distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rules import RuleSet
@@ -87,6 +88,8 @@ def audit(snapshot: Snapshot, progress: Progress) -> list[Finding]:
     # Rules can be checked against samples of one class. Keywords need both.
     if not (snapshot.rules and snapshot.samples):
         snapshot.require_samples()
+    if not (snapshot.rules or snapshot.keyword_list.listed):
+        raise FilterError(snapshot.why_no_model())
     findings = list(_rules_that_hit_the_wrong_class(snapshot.rules, snapshot.samples))
     if has_both_classes(snapshot.samples.is_spam):
         findings += _keyword_findings(snapshot, progress)
@@ -106,11 +109,12 @@ def _rules_that_hit_the_wrong_class(rules: RuleSet, samples: Samples) -> Iterato
 def _keyword_findings(snapshot: Snapshot, progress: Progress) -> Iterator[Finding]:
     keywords = distinct(snapshot.keyword_list.listed)
     folds = split_into_folds(snapshot.samples)
-    lists = StandIns(snapshot, folds, progress).lists_for(recipe_of(snapshot.keyword_list))
+    trials = StandIns(snapshot, folds, progress).trials_for(recipe_of(snapshot.keyword_list))
     # The real keywords come first, so each has the same number in the counts as in the list.
-    counted = CountedSamples(snapshot.samples, [keywords, *lists], snapshot.settings)
+    lists = [keywords, *(trial.keywords for trial in trials)]
+    counted = CountedSamples(snapshot.samples, lists, snapshot.settings)
     messages_by_keyword = counted.counts.messages_by_keyword()[: len(keywords)]
-    held_out = counted.cross_validate(folds, lists)
+    held_out = counted.run(trials)
 
     yield from _harmful(keywords, messages_by_keyword, held_out, snapshot.samples)
     yield from _miswritten(snapshot.keyword_list.listed, snapshot.settings)
@@ -131,7 +135,7 @@ def _harmful(
     The first test keeps out the many that merely nudge a borderline message by being absent.
     """
     errors = measure_bayes(held_out.methods, samples.is_spam).errors
-    effects = [RemovalEffects(fold, samples.is_spam) for fold in held_out.folds]
+    effects = [RemovalEffects(trial, samples.is_spam) for trial in held_out.trials]
     saved_where_hit = np.zeros(len(keywords))
     for effect in effects:
         saved_where_hit += effect.errors_saved_where_hit()[: len(keywords)]
@@ -168,7 +172,10 @@ def _redundant(
     covering = {} if settings.match == "regex" else _covering_keywords(keywords, settings)
     first_by_messages: dict[bytes, Keyword] = {}
     for keyword, messages in zip(keywords, messages_by_keyword, strict=True):
-        if keyword in covering:
+        if keyword.is_suggested:
+            # `suggest` knew of the overlap, and found that the keyword helps all the same.
+            first_by_messages.setdefault(messages.tobytes(), keyword)
+        elif keyword in covering:
             detail = f"{_cite(covering[keyword])} hits wherever it does"
             yield _finding(keyword, "redundant", detail)
         elif len(messages) >= _LEAST_SHARED_SAMPLES:

@@ -16,7 +16,7 @@ from keyword_filter.errors import FilterError
 from keyword_filter.matching.keywords import Pattern
 from keyword_filter.progress import Progress
 from keyword_filter.settings import Settings
-from keyword_filter.workspace.samples import Samples
+from keyword_filter.workspace.samples import Samples, has_both_classes
 
 # Candidates are drawn from about this much text. What is common enough to matter turns up in a
 # part of very many samples too.
@@ -31,6 +31,7 @@ class Chooser:
             raise FilterError("suggested keywords are in word syntax; leave out --match")
         self._settings = settings
         self._progress = progress
+        self._is_spam = samples.is_spam
         self._extended = ExtendedSamples(samples)
         self._is_last_copy = self._extended.extend_mask(_last_copies(samples.messages))
 
@@ -61,6 +62,8 @@ class Chooser:
         known = self._find_presence([*given, *unwanted])
 
         def choose_for(is_training: Mask) -> list[Pattern]:
+            if not has_both_classes(self._is_spam[is_training]):
+                return []
             training = self._extended.training_set(is_training)
             loss = Loss(training, self._settings)
             weighed = loss.weigh(known)

@@ -36,19 +36,27 @@ def split_into_folds(samples: Samples, fold_count: int = DEFAULT_FOLD_COUNT) -> 
     return [fold for fold in folds if fold.any() and has_both_classes(samples.is_spam[~fold])]
 
 
-class FoldResult(NamedTuple):
-    """The samples that one fold holds out, the hits in them, and the model of the others."""
+class Trial(NamedTuple):
+    """A model of these keywords is counted from some samples, and scores some of the others."""
 
-    is_held_out: Mask
+    keywords: Sequence[Keyword]
+    is_training: Mask
+    is_scored: Mask
+
+
+class TrialResult(NamedTuple):
+    """The samples that a trial scored, the hits in them, and its model."""
+
+    is_scored: Mask
     counts: HitCounts
     model: Model
 
 
 class HeldOutScores(NamedTuple):
-    """Every sample's scores, from the fold that holds it out. One in no fold is unsure."""
+    """Every sample's scores, from the trial that scored it. One in no trial is unsure."""
 
     methods: MethodScores
-    folds: list[FoldResult]
+    trials: list[TrialResult]
 
 
 class CountedSamples:
@@ -75,21 +83,18 @@ class CountedSamples:
         is_listed[self.numbers_of(keywords)] = True
         return self.counts.of_keywords(is_listed)
 
-    def cross_validate(
-        self, folds: Sequence[Mask], lists: Sequence[Sequence[Keyword]]
-    ) -> HeldOutScores:
-        """Score each fold with its own one of the lists."""
+    def run(self, trials: Sequence[Trial]) -> HeldOutScores:
         methods = MethodScores.filled(len(self.samples), 0.0, UNSURE)
         results = []
-        for is_held_out, keywords in zip(folds, lists, strict=True):
-            counts = self.counts_of(keywords)
-            training = np.flatnonzero(~is_held_out)
-            held_out = np.flatnonzero(is_held_out)
+        for trial in trials:
+            counts = self.counts_of(trial.keywords)
+            training = np.flatnonzero(trial.is_training)
+            scored = np.flatnonzero(trial.is_scored)
             model = Model(
                 counts.of_messages(training), self.samples.is_spam[training], self._settings
             )
-            result = FoldResult(is_held_out, counts.of_messages(held_out), model)
-            _fill_in(methods, held_out, model.score(result.counts))
+            result = TrialResult(trial.is_scored, counts.of_messages(scored), model)
+            _fill_in(methods, scored, model.score(result.counts))
             results.append(result)
         return HeldOutScores(methods, results)
 

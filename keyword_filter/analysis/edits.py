@@ -1,16 +1,13 @@
-"""Works out what `add`, `remove` and `suggest` would do to a list. Nothing is written here."""
+"""Works out what `add` and `remove` would do to a list. Nothing is written here."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
-
-import numpy as np
 
 from keyword_filter.analysis.comparison import Comparison, compare
 from keyword_filter.analysis.cross_validation import CountedSamples, split_into_folds
 from keyword_filter.analysis.keyword_report import KeywordReport, Outcome, report_on_keywords
 from keyword_filter.analysis.recipe import Recipe, recipe_of
 from keyword_filter.analysis.stand_ins import StandIns
-from keyword_filter.errors import bad_option
 from keyword_filter.matching.keywords import Entry, Keyword, distinct, parse_argument
 from keyword_filter.matching.rule_syntax import parse_rule_argument
 from keyword_filter.matching.rules import RuleSet
@@ -25,8 +22,6 @@ from keyword_filter.workspace.workspace import RULE_LABELS
 
 Action = Literal["add", "remove"]
 
-_USUAL_SUGGESTION_COUNT = 20
-
 
 class Edit(NamedTuple):
     """What an edit came to. Rules, and edits that change nothing, have no `held_out`."""
@@ -34,6 +29,7 @@ class Edit(NamedTuple):
     keywords: list[KeywordReport]
     held_out: Comparison | None
     written: bool = False
+    objection: str = ""  # It says why suggestions are not worth writing, if they are not.
 
 
 class Proposal(NamedTuple):
@@ -57,10 +53,12 @@ def propose_keywords(
     if change:
         before = recipe_of(snapshot.keyword_list)
         # Each fold keeps its stand-ins. A new choice would drown the edit's effect in noise.
-        after = _recipe_after(change, snapshot)._replace(known_to_suggest=before.known_to_suggest)
+        after = recipe_after(change, snapshot)
+        if after.rounds:
+            after = after._replace(rounds=before.rounds)
         recipes = [before, after]
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
-    reports, scores = _measure(snapshot, outcomes, listed, recipes, stand_ins)
+    reports, scores = measure_edit(snapshot, outcomes, listed, recipes, stand_ins)
     held_out = compare(snapshot.samples, *scores) if change else None
     return Proposal(Edit(reports, held_out), change)
 
@@ -83,35 +81,6 @@ def propose_rules(
     return Proposal(Edit(reports, held_out=None), change)
 
 
-def propose_suggestions(
-    snapshot: Snapshot, count: int | None, replace: bool, progress: Progress
-) -> Proposal:
-    """Keywords that do not lower the held-out errors are reported, but make no change."""
-    if count is not None and count < 1:
-        raise bad_option("--count", count, "1 or more")
-    snapshot.require_samples()
-    listed = snapshot.keyword_list.listed
-    staying = [keyword for keyword in listed if not (replace and keyword.is_suggested)]
-    replaced_count = len(listed) - len(staying)
-    count = count or replaced_count or _USUAL_SUGGESTION_COUNT
-
-    stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
-    suggestions = _choose(snapshot, stand_ins, staying, count)
-    change = ListChange("keywords", added=suggestions, drops_suggestions=replace)
-
-    before = recipe_of(snapshot.keyword_list)
-    # Suggestions that replace others need only do better than having none.
-    to_beat = Recipe(before.handwritten) if replace else before
-    recipes = [before, to_beat, _recipe_after(change, snapshot)]
-    outcomes: dict[Keyword, Outcome] = dict.fromkeys(suggestions, "suggested")
-    reports, scores = _measure(snapshot, outcomes, staying, recipes, stand_ins)
-    scores_before, scores_to_beat, scores_after = scores
-
-    helps = bool(suggestions) and compare(snapshot.samples, scores_to_beat, scores_after).gain > 0
-    edit = Edit(reports, compare(snapshot.samples, scores_before, scores_after))
-    return Proposal(edit, change if helps else None)
-
-
 def _plan(
     action: Action, entries: Sequence[Entry], listed: Sequence[Keyword], list_name: ListName
 ) -> tuple[dict[Entry, Outcome], ListChange | None]:
@@ -129,27 +98,14 @@ def _plan(
     return outcomes, ListChange(list_name, added, removed) if added or removed else None
 
 
-def _choose(
-    snapshot: Snapshot, stand_ins: StandIns, staying: Sequence[Keyword], count: int
-) -> list[Keyword]:
-    """The suggestions for the real list, which are chosen from all the samples."""
-    (patterns,) = stand_ins.chooser.choose(
-        [np.ones(len(snapshot.samples), bool)],
-        given=[keyword.pattern for keyword in distinct(staying)],
-        count=count,
-        unwanted=[keyword.pattern for keyword in distinct(snapshot.keyword_list.rejected)],
-    )
-    return [Keyword(pattern.spell(), pattern, is_suggested=True) for pattern in patterns]
-
-
-def _recipe_after(change: ListChange, snapshot: Snapshot) -> Recipe:
+def recipe_after(change: ListChange, snapshot: Snapshot) -> Recipe:
     """The recipe that `evaluate` will read from the file once the change is saved."""
     document = Document.of_lines(snapshot.keyword_lines)
     change.apply(document, snapshot.workspace)
     return recipe_of(snapshot.parse_keywords(document.lines))
 
 
-def _measure(
+def measure_edit(
     snapshot: Snapshot,
     outcomes: Mapping[Keyword, Outcome],
     others: Sequence[Keyword],
@@ -158,9 +114,8 @@ def _measure(
 ) -> tuple[list[KeywordReport], list[MethodScores]]:
     """A report on each keyword of an edit, beside the `others`; and each recipe's scores."""
     whole_list = [*others, *outcomes]
-    lists_by_recipe = [stand_ins.lists_for(recipe) for recipe in recipes]
-    fold_lists = [keywords for lists in lists_by_recipe for keywords in lists]
-    counted = CountedSamples(snapshot.samples, [whole_list, *fold_lists], snapshot.settings)
+    trials_by_recipe = [stand_ins.trials_for(recipe) for recipe in recipes]
+    trial_lists = [trial.keywords for trials in trials_by_recipe for trial in trials]
+    counted = CountedSamples(snapshot.samples, [whole_list, *trial_lists], snapshot.settings)
     reports = report_on_keywords(outcomes, whole_list, counted, snapshot.settings)
-    scores = [counted.cross_validate(stand_ins.folds, lists).methods for lists in lists_by_recipe]
-    return reports, scores
+    return reports, [counted.run(trials).methods for trials in trials_by_recipe]

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from keyword_filter.analysis.cross_validation import CountedSamples, split_into_folds
+from keyword_filter.analysis.cross_validation import CountedSamples, Trial, split_into_folds
 from keyword_filter.analysis.evaluation_result import Evaluation
 from keyword_filter.analysis.metrics import measure_bayes
 from keyword_filter.analysis.recipe import recipe_of
 from keyword_filter.analysis.stand_ins import StandIns
+from keyword_filter.analysis.upkeep import upkeep_advice
 from keyword_filter.arrays import Ints, Mask
 from keyword_filter.errors import bad_option
 from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.keyword_list import all_words
-from keyword_filter.matching.keywords import Keyword
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.messages.records import Record
 from keyword_filter.progress import Progress
@@ -22,8 +22,7 @@ from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import Settings
 from keyword_filter.workspace.samples import Samples
 from keyword_filter.workspace.snapshot import Snapshot
-
-_EMPTY_LIST_CAVEAT = "The list is empty, so both are at chance; try `keywords suggest`."
+from keyword_filter.workspace.workspace import GET_KEYWORDS
 
 
 def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -> Evaluation:
@@ -31,13 +30,14 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     samples = snapshot.samples
     recipe = recipe_of(snapshot.keyword_list)
     folds = split_into_folds(samples, fold_count)
-    lists = StandIns(snapshot, folds, progress).lists_for(recipe)
+    trials = StandIns(snapshot, folds, progress).trials_for(recipe)
 
-    caveats = []
-    if not recipe.handwritten and not any(lists):
-        caveats.append(_EMPTY_LIST_CAVEAT)
-    if recipe.suggestion_count:
-        caveats.append("Suggested keywords saw every sample, so each fold chose its own.")
+    caveats = _caveats_about_list(snapshot)
+    if recipe.rounds:
+        caveats.append(
+            "Suggested keywords cannot be judged by the samples that they saw, "
+            "so for those each fold chose its own."
+        )
     if in_no_fold := len(samples) - sum(map(np.count_nonzero, folds)):
         caveats.append(
             f"Too few samples: for {in_no_fold:,}, the other folds lacked spam or ham, "
@@ -47,7 +47,7 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     all_words_scores = _score_all_words(samples, folds, snapshot.settings)
     return Evaluation(
         tested=samples,
-        scores=_score(samples, folds, lists, snapshot.settings),
+        scores=_score(samples, trials, snapshot.settings),
         rules=snapshot.rules,
         deciding_rules=_deciding_rules(snapshot.rules, samples),
         all_words=measure_bayes(all_words_scores, samples.is_spam),
@@ -68,14 +68,14 @@ def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evalu
     both = Samples([*snapshot.samples.records, *records])
     is_tested = np.arange(len(both)) >= len(snapshot.samples)
 
-    caveats = [] if listed else [_EMPTY_LIST_CAVEAT]
+    caveats = _caveats_about_list(snapshot)
     sample_texts = set(map(str.casefold, snapshot.samples.messages))
     if also_samples := sum(message.casefold() in sample_texts for message in tested.messages):
         caveats.append(
             f"{also_samples:,} of the test messages are also samples, which flatters these figures."
         )
 
-    scores = _score(both, [is_tested], [listed], snapshot.settings)
+    scores = _score(both, [Trial(listed, ~is_tested, is_tested)], snapshot.settings)
     all_words_scores = _score_all_words(both, [is_tested], snapshot.settings)
     return Evaluation(
         tested=tested,
@@ -89,10 +89,15 @@ def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evalu
     )
 
 
-def _score(
-    samples: Samples, folds: Sequence[Mask], lists: Sequence[Sequence[Keyword]], settings: Settings
-) -> MethodScores:
-    return CountedSamples(samples, lists, settings).cross_validate(folds, lists).methods
+def _caveats_about_list(snapshot: Snapshot) -> list[str]:
+    if not snapshot.keyword_list.listed:
+        return [f"There are no keywords, so both methods are at chance; {GET_KEYWORDS}."]
+    return upkeep_advice(snapshot)
+
+
+def _score(samples: Samples, trials: Sequence[Trial], settings: Settings) -> MethodScores:
+    lists = [trial.keywords for trial in trials]
+    return CountedSamples(samples, lists, settings).run(trials).methods
 
 
 def _score_all_words(samples: Samples, folds: Sequence[Mask], settings: Settings) -> MethodScores:
@@ -100,8 +105,8 @@ def _score_all_words(samples: Samples, folds: Sequence[Mask], settings: Settings
     # Its heuristic is not shown, so a fixed cut saves learning one.
     classic = replace(settings, match="word", all_words=True, bayes="multinomial", cut=0)
     words = all_words(samples.messages, classic)
-    counted = CountedSamples(samples, [words], classic)
-    return counted.cross_validate(folds, [words] * len(folds)).methods
+    trials = [Trial(words, ~fold, fold) for fold in folds]
+    return CountedSamples(samples, [words], classic).run(trials).methods
 
 
 def _deciding_rules(rules: RuleSet, samples: Samples) -> Ints:

@@ -16,12 +16,14 @@ from keyword_filter.analysis.metrics import (
 )
 from keyword_filter.analysis.thresholds import lowest_threshold, threshold_table
 from keyword_filter.arrays import Ints, Mask
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.scoring.scorer import apply_rules
 from keyword_filter.scoring.verdicts import VERDICT_NAMES, bayes_verdicts
 from keyword_filter.scoring.weights import sigmoid
 from keyword_filter.workspace.samples import Samples
+from keyword_filter.workspace.workspace import GET_KEYWORDS
 
 _BAND_EDGES = (0, 0.01, 0.1, 0.5, 0.9, 0.99, 1)
 
@@ -141,6 +143,8 @@ class Evaluation:
 
     def threshold_for(self, false_alarms: float) -> float:
         """The lowest threshold that flags at most this share of the ham."""
+        if not self.scores.has_hit.any():
+            raise FilterError(f"no keyword hits, so no threshold can be found; {GET_KEYWORDS}")
         return lowest_threshold(self.at_threshold, false_alarms, self.tested.count("ham"))
 
     @property

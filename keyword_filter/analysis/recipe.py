@@ -3,30 +3,45 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keyword_filter.matching.keyword_list import KeywordList
+from keyword_filter.matching.keyword_list import KeywordList, SampleCounts
 from keyword_filter.matching.keywords import Keyword, distinct
 
 
+class Round(NamedTuple):
+    """One run of `suggest` that wrote to the list."""
+
+    keywords: Sequence[Keyword]  # It chose these. A person may have rejected some since.
+    known: Sequence[Keyword]  # These were on the list already.
+    seen: SampleCounts | None  # It is None if the list does not say.
+
+
 class Recipe(NamedTuple):
-    """Take a person's keywords, add so many suggestions, and drop any that are rejected."""
+    """Take a person's keywords, add each round of suggestions, and drop any that are rejected."""
 
     handwritten: Sequence[Keyword]
-    # These stand above the suggestions, so `suggest` took them into account.
-    known_to_suggest: Sequence[Keyword] = ()
-    suggestion_count: int = 0
-    rejected: Sequence[Keyword] = ()
+    rounds: Sequence[Round]
+    rejected: Sequence[Keyword]
 
 
 def recipe_of(keyword_list: KeywordList) -> Recipe:
     keywords = distinct(keyword_list.listed)
     handwritten = [keyword for keyword in keywords if not keyword.is_suggested]
     suggested = [keyword for keyword in keywords if keyword.is_suggested]
-    ever_suggested = distinct(suggested + keyword_list.rejected)
-    # `suggest` appends to the list, so whatever stands below its last line came later.
-    last_line = max((keyword.line for keyword in ever_suggested), default=0)
-    return Recipe(
-        handwritten,
-        known_to_suggest=[keyword for keyword in handwritten if keyword.line < last_line],
-        suggestion_count=len(ever_suggested) if suggested else 0,
-        rejected=keyword_list.rejected,
-    )
+    ever_suggested = distinct(suggested + keyword_list.rejected) if suggested else []
+
+    # `suggest` appends its keywords and then a note of the samples, so each note ends a round.
+    round_ends: dict[int, SampleCounts | None] = dict(keyword_list.sample_notes)
+    last_note = max(round_ends, default=0)
+    if any(keyword.line > last_note for keyword in suggested):
+        round_ends[max(keyword.line for keyword in ever_suggested)] = None
+
+    rounds = []
+    start = 0
+    for end, seen in round_ends.items():
+        chosen = [keyword for keyword in ever_suggested if start < keyword.line <= end]
+        known = [keyword for keyword in handwritten if keyword.line < end]
+        known += [keyword for keyword in ever_suggested if keyword.line <= start]
+        if chosen:
+            rounds.append(Round(chosen, known, seen))
+        start = end
+    return Recipe(handwritten, rounds, keyword_list.rejected)

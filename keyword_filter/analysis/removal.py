@@ -1,4 +1,4 @@
-"""How many fewer errors Bayes would make in one fold without a keyword.
+"""How many fewer errors Bayes would make in one trial without a keyword.
 
 Taking a keyword out moves each score by an amount that can be worked out directly, so no model
 has to be counted again.
@@ -6,7 +6,7 @@ has to be counted again.
 
 import numpy as np
 
-from keyword_filter.analysis.cross_validation import FoldResult
+from keyword_filter.analysis.cross_validation import TrialResult
 from keyword_filter.analysis.metrics import is_wrong
 from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.scoring.model import Evidence
@@ -15,13 +15,13 @@ from keyword_filter.scoring.weights import shift_on_removal
 
 
 class RemovalEffects:
-    """The effect on one fold of removing any one keyword. `is_spam` is for all the samples."""
+    """The effect on one trial of removing any one keyword. `is_spam` is for all the samples."""
 
-    def __init__(self, fold: FoldResult, is_spam: Mask) -> None:
-        model = fold.model
+    def __init__(self, trial: TrialResult, is_spam: Mask) -> None:
+        model = trial.model
         self._model = model
-        self._is_spam = is_spam[fold.is_held_out]
-        self._counts = fold.counts.of_keywords(model.matrix.is_seen)
+        self._is_spam = is_spam[trial.is_scored]
+        self._counts = trial.counts.of_keywords(model.matrix.is_seen)
         self._evidence = model.evidence(self._counts)
         self._was_wrong = is_wrong(model.score(self._counts).bayes_verdicts, self._is_spam)
         self._shifts = shift_on_removal(model.likelihoods, model.settings) * model.matrix.is_seen

@@ -1,11 +1,15 @@
 """Opens the filter that a command's options name."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.filter import KeywordFilter
+from keyword_filter.settings import Label
 from keyword_filter.workspace.folder import MODEL_ROLES
+from keyword_filter.workspace.learning import SampleChange, learn
+from keyword_filter.workspace.privacy import any_is_private
 from keyword_filter.workspace.snapshot import Snapshot
 from keyword_filter.workspace.store import Store
 from keyword_filter.workspace.workspace import Workspace, find_workspace
@@ -30,6 +34,13 @@ class OpenedFilter(KeywordFilter):
     @property
     def workspace(self) -> Workspace:
         return self._store.snapshot.workspace
+
+    def learn_from_files(
+        self, pairs: Sequence[tuple[Label, str]], paths: Sequence[str]
+    ) -> list[SampleChange]:
+        """As `learn_labelled`, but the messages stay as private as the files that held them."""
+        with self._store.editing() as workspace:
+            return learn(workspace, pairs, any_is_private(paths))
 
 
 def open_to_score(options: SharedOptions, may_use_starter: bool) -> OpenedFilter:

@@ -22,11 +22,27 @@ from keyword_filter.matching.keywords import (
 from keyword_filter.matching.normalizing import normalize
 from keyword_filter.settings import Settings
 
-# Two comments have a meaning: `prize ; suggested` and `; rejected: prize`.
+# Three comments have a meaning: `prize ; suggested`, `; rejected: prize`, and the sample note.
 SUGGESTED_MARK = "suggested"
 REJECTED_MARK = "rejected:"
 
+_SAMPLE_NOTE = re.compile(
+    r"The suggestions above saw the first (?P<spam>[0-9]{1,12}) spam "
+    r"and (?P<ham>[0-9]{1,12}) ham samples",
+    re.IGNORECASE,
+)
 _UP_TO_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
+
+
+class SampleCounts(NamedTuple):
+    """A number of samples of each class."""
+
+    spam: int
+    ham: int
+
+    def as_note(self) -> str:
+        """The line that `suggest` writes below its keywords."""
+        return f"; The suggestions above saw the first {self.spam} spam and {self.ham} ham samples."
 
 
 class KeywordList(NamedTuple):
@@ -34,12 +50,14 @@ class KeywordList(NamedTuple):
 
     listed: list[Keyword]  # They are in the order of the file, with any duplicates.
     rejected: list[Keyword]  # They were suggested once, and then removed by a person.
+    sample_notes: dict[int, SampleCounts]  # They are by their line.
 
 
 def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) -> KeywordList:
     """Parse the lines of a list. `source` is its name, for errors."""
     listed: list[Keyword] = []
     rejected: list[Keyword] = []
+    sample_notes = {}
     for number, line in enumerate(lines, 1):
         written, comment = split_comment(line, settings)
         if not is_blank(written):
@@ -49,14 +67,17 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
                 pattern = parse_pattern(written, settings)
             except FilterError as error:
                 raise error_at(source, number, error) from None
-            is_suggested = comment.lower().startswith(SUGGESTED_MARK)
+            # A comment that says anything more is a person's, and so is its keyword.
+            is_suggested = comment.strip().lower() == SUGGESTED_MARK
             listed.append(Keyword(written, pattern, number, source, is_suggested))
         elif comment.lower().startswith(REJECTED_MARK):
             # If no keyword follows the mark, this is a comment like any other.
             with suppress(FilterError):
                 keyword = parse_argument(comment[len(REJECTED_MARK) :], settings)
                 rejected.append(replace(keyword, line=number))
-    return KeywordList(listed, rejected)
+        elif note := _SAMPLE_NOTE.match(comment):
+            sample_notes[number] = SampleCounts(int(note["spam"]), int(note["ham"]))
+    return KeywordList(listed, rejected, sample_notes)
 
 
 def split_comment(line: str, settings: Settings) -> tuple[str, str]:

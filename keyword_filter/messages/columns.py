@@ -31,6 +31,7 @@ class Columns:
         self._rows = rows
         self._reading = options.reading
         self._label_reader = LabelReader(options.reading.spam_label)
+        self._is_lenient = options.labels == "if readable"
         self.is_own_output = _OWN_OUTPUT_NAMES.issubset(names)
 
         # A column that is named as the text is no label. A label, in turn, is no text.
@@ -47,6 +48,8 @@ class Columns:
             if len(labels) != 1:
                 raise self._error("cannot tell which column holds the label; give --label-column")
             self.label = labels[0]
+        elif self._is_lenient and len(labels) == 1 and not self.is_own_output:
+            self.label = labels[0]
 
     def find(self, choice: str | int) -> int:
         """The index of the column that a user has chosen, by its name or its number from 1."""
@@ -60,7 +63,12 @@ class Columns:
         """The label in a cell. It is None for a verdict of ours that was left unsure."""
         if self.is_own_output and comparable(cell) == "unsure":
             return None
-        return self._label_reader.read(cell)
+        try:
+            return self._label_reader.read(cell)
+        except FilterError:
+            if self._is_lenient:
+                return None
+            raise
 
     def _texts_by_name(self) -> list[int]:
         if self._reading.column is not None:

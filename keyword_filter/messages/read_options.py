@@ -12,7 +12,8 @@ class ReadOptions:
     """The user's reading options, and what the command needs beside each message."""
 
     reading: Reading
-    labels: Literal["required", "optional", "ignored"] = "ignored"
+    # "optional" labels must be good if the file has any. Bad ones are None with "if readable".
+    labels: Literal["required", "optional", "if readable", "ignored"] = "ignored"
     # These columns, JSON fields or mail headers are copied to `Batch.kept`.
     keep: Sequence[str] = ()
     # A file of lines is then read as spam.txt is, so it may hold comments.

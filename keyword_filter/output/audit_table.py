@@ -36,7 +36,10 @@ def show_findings(terminal: Terminal, findings: Sequence[Finding], list_minor: b
             Text(finding.problem, "" if finding.is_minor else "bold red"),
             _detail_cell(finding, terminal.width_beside(_WIDTH_BESIDE_EXAMPLE)),
         )
-    terminal.print(table if listed else "Nothing is worth acting on.")
+    if listed:
+        terminal.print(table)
+    elif all(finding.is_minor for finding in findings):
+        terminal.print_line("Nothing is worth acting on.")
 
     if left_out := Counter(finding.problem for finding in findings[len(listed) :]):
         counts = ", ".join(f"{count:,} {problem}" for problem, count in left_out.items())

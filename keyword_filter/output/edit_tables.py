@@ -75,7 +75,7 @@ def show_rule_edit(terminal: Terminal, edit: Edit, wrong_label: Label) -> None:
 
 def show_suggestions(terminal: Terminal, edit: Edit) -> None:
     if not edit.keywords:
-        terminal.print_line("No keyword would help. More samples may change that.")
+        terminal.print_line(edit.objection)
         return
     table = new_table(
         word_column("Keyword"),

@@ -25,10 +25,10 @@ _DISK_FAILURES = (OSError, RuntimeError)
 
 def cache_key(*dependencies: str) -> str:
     """The key for a result that depends on these texts, and on the code that works it out."""
-    return digest(*dependencies, _code_digest())
+    return _digest(*dependencies, _code_digest())
 
 
-def digest(*texts: str) -> str:
+def _digest(*texts: str) -> str:
     return hashlib.sha256("\n".join(texts).encode(errors="surrogatepass")).hexdigest()
 
 
@@ -61,12 +61,12 @@ class Cache:
 
 def _load_from_disk(key: str) -> Any:
     checksum, content = (_cache_folder() / key).read_text("ascii").split("\n")
-    return json.loads(content) if checksum == digest(key, content) else None
+    return json.loads(content) if checksum == _digest(key, content) else None
 
 
 def _store_on_disk(key: str, value: Any) -> None:
     content = json.dumps(value)
-    checksum = digest(key, content)
+    checksum = _digest(key, content)
     folder = _cache_folder()
     # The results hold pieces of messages, so only their owner may read them.
     folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -87,4 +87,4 @@ def _code_digest() -> str:
     """Other code, or another version of Unicode, may give another result."""
     paths = sorted(Path(__file__).parent.parent.rglob("*.py"))
     versions = (unicodedata.unidata_version, regex.__version__, np.__version__)
-    return digest(*versions, *(path.read_text("utf-8") for path in paths))
+    return _digest(*versions, *(path.read_text("utf-8") for path in paths))

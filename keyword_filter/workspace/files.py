@@ -1,6 +1,7 @@
 """One of the filter's own files, on disk or in memory."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.settings import InputFormat, Label, Reading
+from keyword_filter.workspace.conflicts import refuse_conflict_in_samples
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.samples import parse_samples
 from keyword_filter.workspace.writing import file_lock, write_atomically
@@ -46,7 +48,9 @@ class FilterFile:
     def samples(self, label: Label) -> list[Record]:
         """The samples in the file. Of a table with labels, only the rows with this label."""
         if not self.reading:
-            return parse_samples(self.lines(), label, self.name)
+            lines = self.lines()
+            refuse_conflict_in_samples(lines, self.name)
+            return parse_samples(lines, label, self.name)
         options = ReadOptions(
             self.reading, labels="optional", as_samples=True, encoding_option=self.encoding_option
         )
@@ -79,12 +83,16 @@ class FilterFile:
             raise FilterError(f"{self.path} would not be written back as it is; {remedy}")
         return Document(text)
 
-    def save(self, document: Document) -> None:
+    def save(self, document: Document, is_private: bool = False) -> None:
+        """Private text that starts a file, or is the first in an empty one, makes it private."""
         data = self._encode(document.text())
         path = self.path.resolve()  # A symbolic link stays, and its target is written.
         if not path.exists():
             path.touch()  # This gives it the user's usual permissions.
-        if path.read_bytes() != data:
+        old_data = path.read_bytes()
+        if is_private and not old_data:
+            path.chmod(stat.S_IRUSR | stat.S_IWUSR)
+        if old_data != data:
             write_atomically(path, data)
 
     def _encode(self, text: str) -> bytes:
@@ -117,7 +125,7 @@ class MemoryFile(FilterFile):
     def open_document(self) -> Document:
         return Document(self._text)
 
-    def save(self, document: Document) -> None:
+    def save(self, document: Document, is_private: bool = False) -> None:
         self._text = document.text()
 
 

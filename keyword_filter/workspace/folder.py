@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from keyword_filter.errors import FilterError
+from keyword_filter.settings import LABELS
 
 # Each file has a usual place, and may also lie in the folder itself. All over this package, a
 # file goes by its key here, which is called its role.
@@ -43,6 +44,11 @@ class Folder:
             raise FilterError(f"both {found[0]} and {found[1]} exist; remove one of them")
         return found[0] if found else None
 
+    def find_all(self) -> dict[str, Path]:
+        """The files that exist, by role."""
+        found = {role: self.find(role) for role in USUAL_PLACES}
+        return {role: path for role, path in found.items() if path}
+
     def place_for_new(self, role: str) -> Path:
         """Where a file that is missing would go: in its usual subfolder, if that exists."""
         subfolders = self._usual_subfolders(role)
@@ -58,14 +64,17 @@ class Folder:
 
 
 def write_starter_set(directory: Path, empty: bool) -> dict[Path, bool]:
-    """Write those starter files that a folder lacks. Says of each path whether it is new."""
+    """Write those starter files that a folder lacks. Says of each path whether it is new.
+
+    Beside a user's own samples, the starter's would be nonsense. The files are then left empty.
+    """
     is_new_by_path = {}
     try:
         directory.mkdir(parents=True, exist_ok=True)
         folder = Folder(directory)
-        found = {role: folder.find(role) for role in USUAL_PLACES}
-        existing = {role: path for role, path in found.items() if path}
+        existing = folder.find_all()
         are_side_by_side = any(path.parent == directory for path in existing.values())
+        has_own_samples = any(_holds_own_samples(existing[role], role) for role in existing)
         for role in (*MODEL_ROLES, "message"):
             if role in existing:
                 is_new_by_path[existing[role]] = False
@@ -73,7 +82,8 @@ def write_starter_set(directory: Path, empty: bool) -> dict[Path, bool]:
             path = folder.place_for_new(role)
             if path.parent == directory and not are_side_by_side:
                 path = directory / USUAL_PLACES[role]
-            _write_new(path, b"" if empty else starter_path(role).read_bytes())
+            stays_empty = empty or (has_own_samples and role in MODEL_ROLES)
+            _write_new(path, b"" if stays_empty else starter_path(role).read_bytes())
             is_new_by_path[path] = True
     except OSError as error:
         raise FilterError(f"{error.filename}: {error.strerror}; choose another folder") from None
@@ -82,6 +92,13 @@ def write_starter_set(directory: Path, empty: bool) -> dict[Path, bool]:
 
 def starter_path(role: str) -> Path:
     return STARTER_FOLDER / USUAL_PLACES[role]
+
+
+def _holds_own_samples(path: Path, role: str) -> bool:
+    """Whether a file has samples other than the starter's, with or without additions."""
+    if role not in LABELS:
+        return False
+    return not path.is_file() or not path.read_bytes().startswith(starter_path(role).read_bytes())
 
 
 def _write_new(path: Path, data: bytes) -> None:

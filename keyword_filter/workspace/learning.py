@@ -8,6 +8,7 @@ from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
 from keyword_filter.settings import LABELS, OTHER_LABEL, Label
+from keyword_filter.workspace.conflicts import is_conflict_mark
 from keyword_filter.workspace.files import FilterFile, locked
 from keyword_filter.workspace.workspace import Workspace
 
@@ -22,15 +23,20 @@ class SampleChange(NamedTuple):
     message: str
 
 
-def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[SampleChange]:
-    """Of two labels given to one text, the later stands and the earlier is "overruled"."""
+def learn(
+    workspace: Workspace, labelled: Sequence[tuple[Label, str]], is_private: bool = False
+) -> list[SampleChange]:
+    """Of two labels given to one text, the later stands and the earlier is "overruled".
+
+    If the messages are private, a file that they start can be read by its owner alone.
+    """
     for label, message in labelled:
         _check_sample(label, message)
     identities = [_identity(message) for _, message in labelled]
     last_labels = dict(zip(identities, [label for label, _ in labelled], strict=True))
 
     changes = []
-    with _editing_samples(workspace) as editors:
+    with _editing_samples(workspace, is_private) as editors:
         for (label, message), identity in zip(labelled, identities, strict=True):
             if label != last_labels[identity]:
                 changes.append(SampleChange("overruled", label, message))
@@ -71,7 +77,9 @@ class _SampleEditor:
         """Add a sample unless it is there already, and say whether it was new."""
         if identity in self._line_numbers:
             return False
-        self._document.append([line_of_sample(message)])
+        line = line_of_sample(message)
+        # With a space before it, no sample can pass for the mark of a merge conflict.
+        self._document.append([" " + line if is_conflict_mark(line) else line])
         self._line_numbers[identity] = [len(self._document.lines)]
         return True
 
@@ -81,8 +89,8 @@ class _SampleEditor:
         self._lines_to_remove.update(numbers)
         return bool(numbers)
 
-    def save_additions(self) -> None:
-        self._file.save(self._document)
+    def save_additions(self, is_private: bool) -> None:
+        self._file.save(self._document, is_private)
 
     def save_removals(self) -> None:
         if self._lines_to_remove:
@@ -91,7 +99,9 @@ class _SampleEditor:
 
 
 @contextmanager
-def _editing_samples(workspace: Workspace) -> Iterator[dict[Label, _SampleEditor]]:
+def _editing_samples(
+    workspace: Workspace, is_private: bool = False
+) -> Iterator[dict[Label, _SampleEditor]]:
     """Lock both files, and give an editor for each. They are saved at the end."""
     spam = workspace.files["spam"]
     ham = workspace.files["ham"]
@@ -103,7 +113,7 @@ def _editing_samples(workspace: Workspace) -> Iterator[dict[Label, _SampleEditor
         # All additions are saved before any removal. So a crash may leave a sample in both
         # files, but never in neither.
         for editor in editors.values():
-            editor.save_additions()
+            editor.save_additions(is_private)
         for editor in editors.values():
             editor.save_removals()
 

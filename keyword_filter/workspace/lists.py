@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from keyword_filter.matching.keyword_list import REJECTED_MARK, SUGGESTED_MARK, parse_keyword_list
+from keyword_filter.matching.keyword_list import (
+    REJECTED_MARK,
+    SUGGESTED_MARK,
+    SampleCounts,
+    parse_keyword_list,
+)
 from keyword_filter.matching.keywords import Keyword
 from keyword_filter.matching.rule_syntax import parse_rules
-from keyword_filter.settings import ListName
+from keyword_filter.settings import LABELS, ListName
+from keyword_filter.workspace.conflicts import refuse_conflict_in_list
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.files import locked
+from keyword_filter.workspace.privacy import any_is_private
 from keyword_filter.workspace.workspace import RULE_LABELS, Workspace
 
 
@@ -19,30 +26,52 @@ class ListChange:
     list_name: ListName
     added: Sequence[Keyword] = ()
     removed: Sequence[Keyword] = ()
-    drops_suggestions: bool = False  # Then all keywords that were suggested earlier go too.
+    # Then the earlier suggestions go, but for those that are among the added ones.
+    replaces_suggestions: bool = False
+    # These are the samples that the added entries were suggested from, if they were.
+    seen: SampleCounts | None = None
 
     def save(self, workspace: Workspace) -> None:
         file = workspace.files[self.list_name]
+        # Suggested keywords are pieces of the samples, and may be as private as those.
+        sample_paths = [workspace.files[label].path for label in LABELS]
+        is_private = self.seen is not None and any_is_private(sample_paths)
         with locked(file):
             # The file is read under the lock, as another command may have edited it meanwhile.
             document = file.open_document()
             self.apply(document, workspace)
-            file.save(document)
+            file.save(document, is_private)
 
     def apply(self, document: Document, workspace: Workspace) -> None:
         unwanted = {entry.identity for entry in self.removed}
+        wanted = {entry.identity for entry in self.added}
         staying = set()
-        lines_to_remove = set()
-        for entry in parse_entries(document.lines, self.list_name, workspace):
+        entries = parse_entries(document.lines, self.list_name, workspace)
+        lines_to_remove = self._outdated_notes(document, workspace)
+        for entry in entries:
+            is_replaced = (
+                self.replaces_suggestions and entry.is_suggested and entry.identity not in wanted
+            )
             if entry.is_suggested and entry.identity in unwanted:
                 # The mark keeps `suggest` from offering it again.
                 document.replace(entry.line, f"; {REJECTED_MARK} {entry.written}")
-            elif entry.identity in unwanted or (entry.is_suggested and self.drops_suggestions):
+            elif is_replaced or entry.identity in unwanted:
                 lines_to_remove.add(entry.line)
             else:
                 staying.add(entry.identity)
         document.remove(lines_to_remove)
         document.append(_line_of(entry) for entry in self.added if entry.identity not in staying)
+        if self.seen:
+            document.append([self.seen.as_note()])
+
+    def _outdated_notes(self, document: Document, workspace: Workspace) -> set[int]:
+        """The lines of the sample notes that this change's own note takes the place of."""
+        if not self.seen:
+            return set()
+        notes = parse_keyword_list(document.lines, workspace.settings, "").sample_notes
+        return {
+            line for line, seen in notes.items() if self.replaces_suggestions or seen == self.seen
+        }
 
 
 def parse_entries(
@@ -50,6 +79,7 @@ def parse_entries(
 ) -> Sequence[Keyword]:
     """The keywords or the rules on the lines of one of the workspace's lists."""
     source = workspace.files[list_name].name
+    refuse_conflict_in_list(lines, source)
     if list_name == "keywords":
         return parse_keyword_list(lines, workspace.settings, source).listed
     return parse_rules(lines, RULE_LABELS[list_name], workspace.settings.rule_match, source)

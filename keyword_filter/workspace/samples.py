@@ -1,10 +1,12 @@
 """The samples: messages whose class is known."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from keyword_filter.arrays import Mask
+from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.messages.records import Record
 from keyword_filter.messages.sample_lines import sample_of_line
 from keyword_filter.settings import Label
@@ -34,6 +36,22 @@ class Samples:
     def count(self, label: Label) -> int:
         spam = int(self.is_spam.sum())
         return spam if label == "spam" else len(self) - spam
+
+    def class_counts(self) -> SampleCounts:
+        return SampleCounts(spam=self.count("spam"), ham=self.count("ham"))
+
+    def is_among_first(self, counts: SampleCounts) -> Mask:
+        """Marks the first so many samples of each class. New samples come at the end."""
+        spam_so_far = self.is_spam.cumsum()
+        ham_so_far = (~self.is_spam).cumsum()
+        return np.where(self.is_spam, spam_so_far <= counts.spam, ham_so_far <= counts.ham)
+
+    def digest(self) -> str:
+        """A hash that changes with any sample's text, label or place in the order."""
+        lengths = np.array(list(map(len, self.messages)))
+        content = hashlib.sha256(lengths.tobytes() + self.is_spam.tobytes())
+        content.update("".join(self.messages).encode(errors="surrogatepass"))
+        return content.hexdigest()
 
 
 def has_both_classes(is_spam: Mask) -> bool:

@@ -1,4 +1,4 @@
-"""Reads and writes keyword-filter.toml, where a folder keeps its options."""
+"""Reads keyword-filter.toml, where a folder keeps its options."""
 
 import re
 import tomllib
@@ -8,8 +8,6 @@ from typing import Any
 
 from keyword_filter.errors import FilterError, bad_option
 from keyword_filter.settings import OPTIONS, Kind, PathLike, parse_range, sort_options
-from keyword_filter.workspace.document import Document
-from keyword_filter.workspace.files import FilterFile, locked
 
 SETTINGS_FILE = "keyword-filter.toml"
 
@@ -33,26 +31,18 @@ def load_saved_options(folder: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
-        saved = tomllib.loads("\n".join(FilterFile(path).lines()))
+        saved = tomllib.loads(path.read_text("utf-8-sig"))
         options = {name: _option_value(name, value, folder) for name, value in saved.items()}
         sort_options(options)  # Checked on their own, a bad one can be blamed on this file.
+    except UnicodeDecodeError:
+        raise FilterError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise FilterError(f"{path}: {error.strerror}; check its permissions") from None
     except (FilterError, tomllib.TOMLDecodeError) as error:
         # In the file, `--rule-match` is called `rule_match`.
         problem = _FLAG.sub(lambda flag: flag[1].replace("-", "_"), str(error))
         raise FilterError(f"{path}: {problem}") from None
     return options
-
-
-def save_threshold(folder: Path, threshold: float) -> None:
-    """Store a threshold, and leave the rest of the file as it is."""
-    file = FilterFile(folder / SETTINGS_FILE)
-    with locked(file):
-        document = _with_value(file.open_document(), "threshold", threshold)
-        # A saved range says where spam starts too, so it has to follow.
-        if unsure := load_saved_options(folder).get("unsure"):
-            low, _ = unsure
-            document = _with_value(document, "unsure", [min(low, threshold), threshold])
-        file.save(document)
 
 
 def as_paths(value: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -76,15 +66,3 @@ def _option_value(name: str, saved: Any, folder: Path) -> Any:
     if kind == Kind.FILES:
         return [folder / path for path in as_paths(saved)]
     return saved
-
-
-def _with_value(document: Document, name: str, value: object) -> Document:
-    """The document with a setting changed where it stands, or else added at the end."""
-    up_to_value = rf"""^\ufeff?[ \t]*["']?{name}["']?\s*=\s*"""
-    list_or_word = r"\[[^\]]*\]|[^\s#]+"
-    assignment = re.compile(f"({up_to_value})({list_or_word})", re.MULTILINE)
-    text, replaced = assignment.subn(rf"\g<1>{value}", document.text())
-    document = Document(text)
-    if not replaced:
-        document.append([f"{name} = {value}"])
-    return document

@@ -14,9 +14,10 @@ from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import Scorer
 from keyword_filter.settings import LABELS, Label
 from keyword_filter.workspace.cache import Cache
+from keyword_filter.workspace.conflicts import refuse_conflict_in_list
 from keyword_filter.workspace.files import FilterFile
 from keyword_filter.workspace.samples import Samples, has_both_classes
-from keyword_filter.workspace.workspace import Workspace
+from keyword_filter.workspace.workspace import GET_KEYWORDS, Workspace
 
 
 class Snapshot:
@@ -40,7 +41,9 @@ class Snapshot:
     @cached_property
     def keyword_list(self) -> KeywordList:
         if self.settings.all_words:
-            return KeywordList(all_words(self.samples.messages, self.settings), rejected=[])
+            return KeywordList(
+                all_words(self.samples.messages, self.settings), rejected=[], sample_notes={}
+            )
         return self.parse_keywords(self.keyword_lines)
 
     @cached_property
@@ -62,6 +65,7 @@ class Snapshot:
         match = self.settings.rule_match
         rules = []
         for rule_file, lines in zip(self.workspace.rule_files, self._rule_lines, strict=True):
+            refuse_conflict_in_list(lines, rule_file.file.name)
             rules += parse_rules(lines, rule_file.label, match, rule_file.file.name)
         return RuleSet(rules, match)
 
@@ -76,6 +80,7 @@ class Snapshot:
 
     def parse_keywords(self, lines: Sequence[str]) -> KeywordList:
         """Parse lines as if the keyword file held them."""
+        refuse_conflict_in_list(lines, self._keyword_file.name)
         return parse_keyword_list(lines, self.settings, self._keyword_file.name)
 
     def require_model(self) -> Model:
@@ -94,8 +99,10 @@ class Snapshot:
                 return f"{name} holds no samples; add some with `learn {label}`"
         name = self._keyword_file.name
         if self.matcher.keywords:
-            return f"{name}: no sample contains a keyword; try `keywords suggest`"
-        return f"{name} holds no keywords; try `keywords suggest --write`"
+            return f"{name}: no sample contains a keyword; {GET_KEYWORDS}"
+        if self._keyword_file.is_missing:
+            return f"there is no keyword list yet; {GET_KEYWORDS}"
+        return f"{name} holds no keywords; {GET_KEYWORDS}"
 
 
 def read_samples(files: Mapping[Label, FilterFile]) -> list[Record]:

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keyword_filter.errors import FilterError
-from keyword_filter.settings import FileChoices, Label, PathLike, Reading, Settings, sort_options
+from keyword_filter.settings import (
+    LABELS,
+    FileChoices,
+    Label,
+    PathLike,
+    Reading,
+    Settings,
+    sort_options,
+)
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.files import FilterFile, MemoryFile
 from keyword_filter.workspace.folder import MODEL_ROLES, USUAL_PLACES, Folder, starter_path
@@ -15,6 +23,8 @@ from keyword_filter.workspace.saved_settings import as_paths, load_saved_options
 
 # This is the verdict that each list of rules gives.
 RULE_LABELS: dict[str, Label] = {"block": "spam", "allow": "ham"}
+
+GET_KEYWORDS = "run `keywords suggest --write` to choose keywords from the samples"
 
 # Something that changes whenever a file does, and can be compared with an earlier one.
 Stamp = tuple[object, ...]
@@ -41,13 +51,10 @@ class Workspace:
 
     def require_files(self, *roles: str) -> None:
         missing = [role for role in roles if self.files[role].is_missing]
-        if self.folder and missing:
-            names = ", ".join(USUAL_PLACES[role].name for role in missing)
-            options = ", ".join(f"--{role}" for role in missing)
-            raise FilterError(
-                f"{names} not found in {self.folder.absolute()}; give --dir or {options}, "
-                "or run `keyword-filter init` there to add what is missing"
-            )
+        if not self.folder or not missing:
+            return
+        names = ", ".join(USUAL_PLACES[role].name for role in missing)
+        raise FilterError(f"{names} not found in {self.folder.absolute()}; {self._remedy()}")
 
     def require_files_to_score(self) -> None:
         """Raise unless there are rules, or else all the files of a model."""
@@ -71,6 +78,18 @@ class Workspace:
         files = [*self.files.values(), *(rule_file.file for rule_file in self.rule_files)]
         paths = [file.path for file in files] if self.folder else []
         return self.settings, self.reading, stamp_of(paths)
+
+    def _remedy(self) -> str:
+        """The next step for a filter that lacks a file."""
+        lacking = [label for label in LABELS if self.files[label].is_missing]
+        if not lacking:
+            return GET_KEYWORDS
+        if len(lacking) == 1:
+            return f"add some samples with `learn {lacking[0]}`"
+        return (
+            "give --dir, or add samples with `learn spam` and `learn ham`, "
+            "or run `keyword-filter init` for a demonstration set"
+        )
 
 
 def stamp_of(paths: Iterable[PathLike]) -> Stamp:
@@ -107,9 +126,13 @@ def find_workspace(
         paths = _rule_paths(places, getattr(choices, role), files["keywords"].path)
         rule_files += [RuleFile(FilterFile(path, choices.model_encoding), label) for path in paths]
 
+    # Beside a user's own samples, any part of the starter set would make a nonsense model.
+    has_own_samples = choices.spam or choices.ham
     has_filter = saved or rule_files or any(map(folder.find, MODEL_ROLES))
-    if may_use_starter and not directory and not has_filter:
-        files |= _starter_files(given)
+    if may_use_starter and not (directory or has_filter or has_own_samples):
+        for role in MODEL_ROLES:
+            if role not in given:
+                files[role] = FilterFile(starter_path(role), is_starter=True)
     return Workspace(files, rule_files, settings, reading, folder.path)
 
 
@@ -157,16 +180,6 @@ def _rule_paths(places: Sequence[Path], named: Sequence[Path], keywords: Path) -
     own = [path for path in places if path.exists() and path != keywords]
     different = {os.path.realpath(path): path for path in [*own, *named]}
     return list(different.values())
-
-
-def _starter_files(given: Mapping[str, Any]) -> dict[str, FilterFile]:
-    """The starter set's files, for the roles that the user has named no file for."""
-    # One class from the user and the other from the starter set would be a nonsense model.
-    has_own_samples = "spam" in given or "ham" in given
-    roles = ["keywords"] if has_own_samples else MODEL_ROLES
-    return {
-        role: FilterFile(starter_path(role), is_starter=True) for role in roles if role not in given
-    }
 
 
 def _file_stamp(path: PathLike) -> Stamp | None:

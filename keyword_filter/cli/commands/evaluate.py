@@ -10,7 +10,6 @@ from keyword_filter.cli.parameters import Format, Limit, Watch, at_most_one, opt
 from keyword_filter.cli.printing import Output
 from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
-from keyword_filter.cli.stdout import USUAL_TABLE_ROWS
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError, bad_option
 from keyword_filter.output.evaluation_tables import (
@@ -22,6 +21,7 @@ from keyword_filter.output.evaluation_tables import (
 from keyword_filter.output.exports import export_metrics, export_tuples
 from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.settings import DEFAULT_FOLD_COUNT
+from keyword_filter.workspace.saving_threshold import folder_to_save_in
 
 TestSpam = Annotated[list[str] | None, option("--test-spam", "Spam to test on.", "FILE")]
 TestHam = Annotated[list[str] | None, option("--test-ham", "Ham to test on.", "FILE")]
@@ -57,10 +57,12 @@ def evaluate(
 
     spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not save)
     spam_filter.workspace.require_files("spam", "ham")
+    if save:
+        folder_to_save_in(spam_filter.workspace)  # This refuses before the slow work.
     compute = partial(_evaluate, spam_filter, spam_file, ham_file, folds)
     if watch:
         watcher = Watcher(spam_filter, test_files, compute, show_evaluation_change)
-        watcher.run(limit or USUAL_TABLE_ROWS)
+        watcher.run(output.terminal().row_limit)
     elif false_alarms:
         rate = _parse_rate(false_alarms)
         _find_threshold(spam_filter, compute(), rate, save, output)

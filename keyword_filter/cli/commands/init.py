@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from keyword_filter.cli.parameters import option
+from keyword_filter.cli.stderr import print_notices
 from keyword_filter.escaping import for_terminal
 from keyword_filter.workspace.folder import write_starter_set
+from keyword_filter.workspace.workspace import GET_KEYWORDS
 
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")]
 Empty = Annotated[bool, option("--empty", "Write empty files.")]
@@ -15,6 +17,13 @@ Empty = Annotated[bool, option("--empty", "Write empty files.")]
 
 def init(directory: Directory = Path(), empty: Empty = False) -> None:
     """Write the starter set to work on. Overwrites nothing."""
-    for path, is_new in write_starter_set(directory, empty).items():
+    is_new_by_path = write_starter_set(directory, empty)
+    for path, is_new in is_new_by_path.items():
         line = f"Wrote {path}" if is_new else f"Kept  {path}, which was there already"
         print(for_terminal(line))
+    new_paths = [path for path, is_new in is_new_by_path.items() if is_new]
+    if not empty and any(path.stat().st_size == 0 for path in new_paths):
+        print_notices(
+            "The starter set would not suit your samples, so the new files are empty. "
+            f"Once both classes have samples, {GET_KEYWORDS}."
+        )

@@ -7,6 +7,7 @@ import typer
 
 from keyword_filter.analysis.audit import Finding
 from keyword_filter.analysis.edits import Action, Edit
+from keyword_filter.analysis.upkeep import upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.printing import Output
@@ -20,11 +21,14 @@ from keyword_filter.settings import OTHER_LABEL, ListName
 from keyword_filter.workspace.workspace import RULE_LABELS
 
 _USUAL_CHANGES_SHOWN = 10
+_USUAL_SUGGESTIONS_SHOWN = 20
 
 Entries = Annotated[list[str], typer.Argument(metavar="KEYWORD", help="As written in the list.")]
 WhichList = Annotated[ListName, typer.Option("--list", help="Which list.")]
 DryRun = Annotated[bool, option("--dry-run", "Show the effect and write nothing.")]
-Count = Annotated[int | None, option("--count", "How many at most [20].", "N")]
+Count = Annotated[
+    int | None, option("--count", "How many at most [as many as help, up to 500 in all].", "N")
+]
 Write = Annotated[bool, option("--write", "Append them to the list, if they help.")]
 Replace = Annotated[bool, option("--replace", "Choose the suggested lines afresh.")]
 
@@ -64,6 +68,7 @@ def audit(options: SharedOptions, format: Format = "table", limit: Limit = None)
         show_findings(output.terminal(), findings, list_minor=limit is not None)
     else:
         output.write(export_tuples(Finding._fields, findings))
+    print_notices(*upkeep_advice(spam_filter.snapshot))
 
 
 def suggest(
@@ -80,14 +85,24 @@ def suggest(
     with ProgressBar() as bar:
         edit = spam_filter.suggest(count, write, replace, progress=bar.update)
     if output.is_table:
-        show_suggestions(output.terminal(), edit)
+        show_suggestions(output.terminal(_USUAL_SUGGESTIONS_SHOWN), edit)
     else:
         output.write(export_keyword_edit(edit))
+    _print_suggest_notices(spam_filter, edit, output)
 
+
+def _print_suggest_notices(spam_filter: OpenedFilter, edit: Edit, output: Output) -> None:
     if edit.written:
         print_notices(f"Saved {spam_filter.workspace.files['keywords'].path}.")
-    elif edit.keywords:
-        print_notices(_why_not_written(edit, write, replace))
+        if spam_filter.settings.threshold is not None:
+            print_notices(
+                "The threshold was set for the old list; "
+                "`evaluate --false-alarms RATE --save` finds one for this."
+            )
+    elif not edit.objection:
+        print_notices("Nothing was written; --write puts them in the list.")
+    elif edit.keywords or not output.is_table:  # With no keywords, the table has said why.
+        print_notices(f"Nothing was written. {edit.objection}")
 
 
 def _edit_list(
@@ -112,6 +127,8 @@ def _edit_list(
         print_notices(f"Dry run: {path} is unchanged.")
     else:
         print_notices(f"{path} is unchanged.")
+    if list_name == "keywords":
+        print_notices(*upkeep_advice(spam_filter.snapshot))
 
 
 def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:
@@ -126,10 +143,3 @@ def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:
         show_rule_edit(output.terminal(_USUAL_CHANGES_SHOWN), edit, wrong_label)
     else:
         output.write(export_rule_edit(edit, wrong_label))
-
-
-def _why_not_written(edit: Edit, write: bool, replace: bool) -> str:
-    has_gain = edit.held_out is not None and edit.held_out.gain > 0
-    if not write and (has_gain or replace):
-        return "Nothing was written; --write puts them in the list."
-    return "Nothing was written: held out, they did not help. Add samples, or change --count."

@@ -1,16 +1,19 @@
 """The commands that edit the samples: `learn spam`, `learn ham`, `learn labelled` and `forget`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from keyword_filter.analysis.upkeep import REFRESH_COMMAND, upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.parameters import Format, Inputs, Limit, Texts, decode_arguments
 from keyword_filter.cli.printing import Output
 from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.errors import FilterError
+from keyword_filter.matching.rules import NO_RULE
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
@@ -18,6 +21,8 @@ from keyword_filter.output.edit_tables import show_sample_changes
 from keyword_filter.output.exports import export_tuples
 from keyword_filter.settings import Label
 from keyword_filter.workspace.learning import SampleChange
+from keyword_filter.workspace.samples import has_both_classes
+from keyword_filter.workspace.workspace import GET_KEYWORDS
 
 Tables = Annotated[list[str], typer.Argument(metavar="FILE", help="CSV, TSV or JSON.")]
 
@@ -50,7 +55,7 @@ def labelled(
     """Add the messages of a table, each by its label."""
     spam_filter = OpenedFilter(options, may_use_starter=False)
     records = read_records(files, ReadOptions(spam_filter.workspace.reading, labels="required"))
-    _learn(spam_filter, records, Output(format, limit))
+    _learn(spam_filter, records, files, Output(format, limit))
 
 
 def forget(
@@ -73,38 +78,68 @@ def _learn_as(
 ) -> None:
     spam_filter = OpenedFilter(options, may_use_starter=False)
     records = _read_messages(spam_filter, files, texts)
-    _learn(spam_filter, [record._replace(label=label) for record in records], output)
+    _refuse_labelled_tables(records, label)
+    relabelled = [record._replace(label=label) for record in records]
+    _learn(spam_filter, relabelled, files or [], output)
+
+
+def _refuse_labelled_tables(records: Sequence[Record], label: Label) -> None:
+    """Of a table with both labels, all the samples of the other class would be moved."""
+    with_spam = {record.source for record in records if record.label == "spam"}
+    with_ham = {record.source for record in records if record.label == "ham"}
+    if with_both := with_spam & with_ham:
+        raise FilterError(
+            f"{min(with_both)} is labelled both spam and ham, so not all of it is {label}; "
+            "use `learn labelled` to learn each row by its label"
+        )
 
 
 def _read_messages(spam_filter: OpenedFilter, files: Inputs, texts: Texts) -> list[Record]:
     if not files and not texts:
         raise FilterError("no messages given; name a file, or give --text, or - for stdin")
-    read_options = ReadOptions(spam_filter.workspace.reading, as_samples=True)
+    read_options = ReadOptions(spam_filter.workspace.reading, labels="if readable", as_samples=True)
     return read_records(files or [], read_options, decode_arguments(texts))
 
 
-def _learn(spam_filter: OpenedFilter, records: Sequence[Record], output: Output) -> None:
+def _learn(
+    spam_filter: OpenedFilter, records: Sequence[Record], paths: Sequence[str], output: Output
+) -> None:
     pairs = [
         (record.label, record.message) for record in records if record.label and record.message
     ]
-    _print_changes(spam_filter.learn_labelled(pairs), output)
+    _print_changes(spam_filter.learn_from_files(pairs, paths), output)
     if left_out := len(records) - len(pairs):
         print_notices(f"{left_out:,} left out, for having no text or a verdict still unsure.")
-    _mention_wrong_verdicts(spam_filter, pairs)
+    # The samples are saved by now, so a fault in the lists must not look like a failure to learn.
+    with suppress(FilterError):
+        print_notices(*_advice_after_learning(spam_filter, pairs))
 
 
-def _mention_wrong_verdicts(spam_filter: OpenedFilter, pairs: Sequence[tuple[Label, str]]) -> None:
-    """A few more samples move the weights only a little, which a user would not expect."""
+def _advice_after_learning(
+    spam_filter: OpenedFilter, pairs: Sequence[tuple[Label, str]]
+) -> list[str]:
+    snapshot = spam_filter.snapshot
+    if not has_both_classes(snapshot.samples.is_spam):
+        return []
+    if not snapshot.model:
+        return [f"Next, {GET_KEYWORDS}."]
+
+    advice = upkeep_advice(snapshot)
     is_spam = {message: label == "spam" for label, message in pairs}
-    try:
-        scores = spam_filter.score_many(is_spam.keys())
-    except FilterError:  # There may be no model yet.
-        return
-    if wrong := int((scores.where("spam") != list(is_spam.values())).sum()):
-        print_notices(
-            f"Still given the wrong verdict: {wrong:,} of {len(is_spam):,}.",
-            "A rule would settle that at once: `keywords add --list block|allow ENTRY`.",
-        )
+    scores = spam_filter.score_many(is_spam.keys())
+    is_wrong = scores.where("spam") != list(is_spam.values())
+    if not is_wrong.any():
+        return advice
+
+    # New samples only shift the weights of the keywords that are there, which surprises users.
+    remedies = []
+    is_by_rule = scores.deciding_rules != NO_RULE
+    if (is_wrong & is_by_rule).any():
+        remedies.append("A rule decides against the label; `keywords audit` names it.")
+    if (is_wrong & ~is_by_rule).any() and not advice and not spam_filter.settings.all_words:
+        remedies.append(f"New keywords may mend that: {REFRESH_COMMAND}.")
+    summary = f"Still given the wrong verdict: {is_wrong.sum():,} of {len(is_spam):,}."
+    return [summary, *remedies, *advice]
 
 
 def _print_changes(changes: Sequence[SampleChange], output: Output) -> None:

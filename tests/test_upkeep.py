@@ -1,0 +1,198 @@
+"""A list whose samples have grown: its figures stay true, and the user is led to refresh it."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import read_lines, write_lines
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from starter_set import STARTER_HAM, STARTER_SPAM, bayes_metrics
+
+from keyword_filter import KeywordFilter
+from keyword_filter.analysis.chooser import Chooser
+
+LIST = Path("KeyWords.txt")
+REFRESH = "keywords suggest --replace --write"
+NOTE = "; The suggestions above saw the first {} spam and {} ham samples."
+
+
+def made_up_messages(label, count, rng):
+    """Each has noise, and four of its class's 200 telling words. A few samples show only some."""
+    messages = []
+    for _ in range(count):
+        words = [f"{label[0]}{letters(rng.randrange(200))}" for _ in range(4)]
+        words += [f"n{letters(rng.randrange(300))}" for _ in range(4)]
+        messages.append(" ".join(rng.sample(words, len(words))))
+    return messages
+
+
+def letters(number):
+    """Two letters, which are too few to give a word a telling prefix."""
+    return chr(ord("a") + number % 26) + chr(ord("a") + number // 26)
+
+
+@pytest.fixture
+def grown(cli):
+    """A folder whose list was suggested from 60 of each class, before 600 more were learned."""
+    rng = random.Random(0)
+    for label in ("spam", "ham"):
+        write_lines(f"{label}.txt", made_up_messages(label, 60, rng))
+        write_lines(f"later-{label}.txt", made_up_messages(label, 600, rng))
+        write_lines(f"future-{label}.txt", made_up_messages(label, 660, rng))
+    assert "Saved" in cli("keywords", "suggest", "--write").err
+    cli("learn", "spam", "later-spam.txt")
+    cli("learn", "ham", "later-ham.txt")
+    return cli
+
+
+def future_metrics(cli):
+    test_set = "--test-spam", "future-spam.txt", "--test-ham", "future-ham.txt"
+    return cli("evaluate", *test_set, "--format", "jsonl").records[1]
+
+
+def test_evaluate_gives_the_errors_of_the_real_list_and_a_refresh_mends_them(grown):
+    real_errors = future_metrics(grown)["errors"]
+    assert bayes_metrics(grown)["errors"] == approx(real_errors, rel=0.25)
+
+    report = grown(*REFRESH.split(), "--format", "jsonl").records[0]
+    assert report["errors_before"] == approx(real_errors, rel=0.25)
+    assert report["errors_after"] < real_errors / 2
+    assert future_metrics(grown)["errors"] < real_errors / 2
+    assert bayes_metrics(grown)["errors"] == report["errors_after"]
+
+
+def test_a_saved_threshold_holds_for_the_real_list(grown):
+    grown("evaluate", "--false-alarms", "5%", "--save")
+    assert future_metrics(grown)["false_alarms"] / 660 < 0.08
+
+
+def test_a_copy_on_another_machine_gives_the_same_figures(grown, cache_folder):
+    expected = bayes_metrics(grown)
+    shutil.rmtree(cache_folder)
+    assert bayes_metrics(grown) == expected
+
+
+def test_learning_leaves_the_stand_ins_valid(grown, monkeypatch):
+    # From here on, any command that chooses keywords fails.
+    monkeypatch.setattr(Chooser, "choose", None)
+    grown("learn", "spam", "--text", "one more")
+    for command in ("evaluate", "keywords add zebra", "keywords audit"):
+        assert grown(*command.split()).status == 0
+
+
+def test_removing_a_suggestion_is_measured_on_the_real_list(grown):
+    keyword = read_lines(LIST)[0].removesuffix(" ; suggested")
+    (report,) = grown("keywords", "remove", "--format", "jsonl", "--", keyword).records
+    assert report["errors_after"] != report["errors_before"]
+    assert bayes_metrics(grown)["errors"] == report["errors_after"]
+
+
+def test_later_samples_are_scored_with_the_real_keywords():
+    # No fold would choose `zebra`, as no sample that the suggestions saw contains it.
+    spam = ["win"] * 10 + [f"zebra {number}" for number in range(30)]
+    ham = [f"hello {number}" for number in range(40)]
+    lines = ["zebra ; suggested", NOTE.format(10, 10)]
+    result = KeywordFilter(spam, ham, lines, bayes="bernoulli").evaluate()
+    later_spam = [message for message in result.messages if "zebra" in message.message]
+    assert {message.bayes_verdict for message in later_spam} == {"spam"}
+
+
+@pytest.mark.parametrize("command", ["evaluate", "learn ham --text x", "keywords audit"])
+def test_commands_say_when_the_list_has_fallen_behind(grown, command):
+    notices = grown(*command.split()).err
+    assert "chosen from 60 spam and 60 ham" in notices
+    assert REFRESH in notices
+    grown(*REFRESH.split())
+    assert "chosen from" not in grown(*command.split()).err
+
+
+@pytest.mark.parametrize(("seen", "is_behind"), [(219, False), (218, True)])
+def test_a_list_falls_behind_when_a_class_grows_by_a_fifth(seen, is_behind):
+    # There are 262 spam samples, and 218 × 1.2 is 261.6.
+    lines = ["free ; suggested", NOTE.format(seen, len(STARTER_HAM))]
+    caveats = KeywordFilter(STARTER_SPAM, STARTER_HAM, lines).evaluate().caveats
+    assert any(REFRESH in caveat for caveat in caveats) == is_behind
+
+
+def test_a_list_with_no_note_says_how_to_renew_it(grown):
+    write_lines(LIST, read_lines(LIST)[:-1])
+    assert "does not say which samples" in grown("evaluate").err
+    grown(*REFRESH.split())
+    assert read_lines(LIST)[-1] == NOTE.format(660, 660)
+    assert REFRESH not in grown("evaluate").err
+
+
+def test_each_round_of_suggestions_has_its_own_note(grown):
+    first_round = read_lines(LIST)
+    (first, *_) = grown(
+        "keywords", "suggest", "--count", 20, "--write", "--format", "jsonl"
+    ).records
+    lines = read_lines(LIST)
+    assert lines[: len(first_round)] == first_round
+    assert lines[-1] == NOTE.format(660, 660)
+    assert bayes_metrics(grown)["errors"] == first["errors_after"]
+    # Most of the list is still old, and the figure must not pretend otherwise.
+    assert first["errors_after"] == approx(future_metrics(grown)["errors"], rel=0.25)
+
+
+def test_by_default_suggest_gives_all_that_help_and_shows_twenty(grown):
+    table = grown(*REFRESH.split()).out
+    suggested = sum(line.endswith("; suggested") for line in read_lines(LIST))
+    assert 300 < suggested <= 500
+    assert f"{suggested - 20} more keywords not shown" in table
+
+
+def test_replace_never_writes_a_worse_list(grown):
+    before = LIST.read_bytes()
+    result = grown(*REFRESH.split(), "--count", 2)
+    assert "worse" in result.out
+    assert "the present list does better" in result.err
+    assert LIST.read_bytes() == before
+
+
+def test_replace_keeps_the_order_and_a_persons_lines(grown):
+    own_line = "zebra ; suggested by a colleague, keep"
+    before = [own_line, *read_lines(LIST)]
+    write_lines(LIST, before)
+    grown(*REFRESH.split())
+    after = read_lines(LIST)
+    staying = [line for line in before if line in after]
+    assert staying[0] == own_line
+    assert len(staying) > 10
+    assert after[: len(staying)] == staying
+    assert sum(line.startswith("; The suggestions") for line in after) == 1
+
+
+def test_suggest_fills_the_list_and_then_points_to_replace(grown, monkeypatch):
+    monkeypatch.setattr("keyword_filter.analysis.suggestions.FULL_LIST", 200)
+    grown("keywords", "suggest", "--write")
+    assert sum(line.endswith("; suggested") for line in read_lines(LIST)) == 200
+    assert "--replace chooses them afresh" in grown("keywords", "suggest", "--write").out
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 1000), st.integers(60, 250))
+def test_with_shuffled_labels_nothing_is_written(seed, spam_count):
+    messages = random.Random(seed).sample(STARTER_SPAM + STARTER_HAM, 400)
+    spam_filter = KeywordFilter(messages[:spam_count], messages[spam_count:])
+    assert not spam_filter.suggest(write=True).written
+    assert spam_filter.keywords == []
+
+
+def test_audit_does_not_call_a_suggestion_redundant():
+    spam = ["winner here", "win now", "winning"]
+    ham = ["hello", "lunch"]
+    for line, expected in (("winner", {"winner"}), ("winner ; suggested", set())):
+        findings = KeywordFilter(spam, ham, ["win*", line]).audit()
+        assert {found.keyword for found in findings if found.problem == "redundant"} == expected
+
+
+def test_learn_advises_new_keywords_for_a_sample_that_is_still_misjudged(small):
+    assert REFRESH in small("learn", "spam", "--text", "hello there").err
+    write_lines("block.txt", ["parcel"])
+    notices = small("learn", "ham", "--text", "hello, your parcel came").err
+    assert "A rule decides" in notices
+    assert REFRESH not in notices
