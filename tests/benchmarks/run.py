@@ -27,6 +27,7 @@ def script(name):
 
 SECTIONS = {
     "errors": script("errors.py"),
+    "upkeep": script("upkeep.py"),
     "rules": script("rules.py"),
     "peers": speed.beside_peers,
     "edits": speed.edits,
