@@ -5,7 +5,7 @@ What scoring does not need is imported by the methods that use it, as that takes
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from functools import partial
@@ -16,13 +16,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyword_filter.errors import FilterError, bad_option, error_at, require_choice
+from keyword_filter.fields import Fields, field_of
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
 from keyword_filter.messages.records import Record
 from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
 from keyword_filter.progress import Progress, no_progress
 from keyword_filter.scored_batch import read_and_score
-from keyword_filter.scoring.explanation import Explanation, explain
+from keyword_filter.scoring.explanation import Explanation, explain_message
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
 from keyword_filter.scoring.scorer import Score, Scores
 from keyword_filter.settings import (
@@ -42,7 +43,7 @@ from keyword_filter.workspace.learning import SampleChange
 from keyword_filter.workspace.samples import parse_samples
 from keyword_filter.workspace.snapshot import Snapshot, read_samples
 from keyword_filter.workspace.store import Store
-from keyword_filter.workspace.workspace import find_workspace, workspace_in_memory
+from keyword_filter.workspace.workspace import anchored_finder, workspace_in_memory
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.audit import Finding
@@ -88,7 +89,7 @@ class KeywordFilter:
         """Find the files and the saved settings as the commands do. Edits are written to them."""
         given = asdict(reading or Reading()) | options
         spam_filter = cls.__new__(cls)
-        spam_filter._store = Store(partial(find_workspace, directory, given))
+        spam_filter._store = Store(anchored_finder(directory, given))
         spam_filter._snapshot.workspace.require_files_to_score()
         return spam_filter
 
@@ -122,13 +123,17 @@ class KeywordFilter:
 
     # Scoring
 
-    def score(self, message: str) -> Score:
-        (score,) = self.score_many([message])
+    def score(self, message: str, fields: Mapping[str, Any] | None = None) -> Score:
+        """`fields` are for rules such as `<from> pest@annoy.example`."""
+        (score,) = self.score_many([message], None if fields is None else [fields])
         return score
 
-    def score_many(self, messages: Iterable[str]) -> Scores:
+    def score_many(
+        self, messages: Iterable[str], fields: Iterable[Mapping[str, Any]] | None = None
+    ) -> Scores:
         texts = _as_texts(messages)  # This comes first, as a generator may edit the filter.
-        return self._snapshot.scorer.score(texts)
+        lookups = [] if fields is None else _as_fields(fields, len(texts))
+        return self._snapshot.scorer.score(texts, lookups)
 
     def score_files(
         self, *paths: PathLike, reading: Reading | None = None
@@ -146,9 +151,10 @@ class KeywordFilter:
         """The hits by message and keyword, as scikit-learn takes them."""
         return self._snapshot.matcher.count(_as_texts(messages)).to_dense()
 
-    def explain(self, message: str) -> Explanation:
+    def explain(self, message: str, fields: Mapping[str, Any] | None = None) -> Explanation:
         (text,) = _as_texts([message])
-        return explain(text, self._snapshot.scorer)
+        (lookup,) = _as_fields([fields or {}], 1)
+        return explain_message(text, self._snapshot.scorer, lookup)
 
     def matrix(self, sort: MatrixOrder = "line") -> list[MatrixRow]:
         snapshot = self._snapshot
@@ -251,12 +257,12 @@ class KeywordFilter:
     def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
         labelled = list(pairs)
         _require_texts([message for _, message in labelled], "messages")
-        with self._store.editing() as workspace:
+        with self._store.editing(*LABELS) as workspace:
             return learning.learn(workspace, labelled)
 
     def forget(self, messages: Iterable[str]) -> list[SampleChange]:
         texts = _as_texts(messages)
-        with self._store.editing() as workspace:
+        with self._store.editing(*LABELS) as workspace:
             return learning.forget(workspace, texts)
 
     @property
@@ -298,7 +304,7 @@ class KeywordFilter:
     def _save(self, proposal: Proposal) -> Edit:
         if not proposal.change:
             return proposal.edit
-        with self._store.editing() as workspace:
+        with self._store.editing(proposal.change.list_name) as workspace:
             proposal.change.save(workspace)
         return proposal.edit._replace(written=True)
 
@@ -323,6 +329,13 @@ def _as_texts(texts: Iterable[str], name: str = "messages") -> list[str]:
     listed = list(texts)
     _require_texts(listed, name)
     return listed
+
+
+def _as_fields(mappings: Iterable[Mapping[str, Any]], message_count: int) -> list[Fields]:
+    listed = list(mappings)
+    if len(listed) != message_count or not all(hasattr(fields, "items") for fields in listed):
+        raise TypeError(f"fields must be a mapping for each message, and there are {message_count}")
+    return [partial(field_of, dict(fields.items())) for fields in listed]
 
 
 def _require_texts(values: Sequence[object], name: str) -> None:

@@ -30,8 +30,8 @@ class ScoredBatch:
 
     def table_rows(self, kept_names: Sequence[str]) -> list[ScoreRow]:
         rows = []
-        for (record, score), values in zip(self, self.batch.kept, strict=True):
-            kept = [f"{name}: {value}" for name, value in zip(kept_names, values, strict=True)]
+        for record, score in self:
+            kept = [f"{name}: {record.fields(name)}" for name in kept_names]
             rows.append(ScoreRow(record, score, kept))
         return rows
 
@@ -43,4 +43,4 @@ class ScoredBatch:
 
 def read_and_score(pending: PendingBatch, scorer: Scorer) -> ScoredBatch:
     batch = pending()
-    return ScoredBatch(batch, scorer.score(batch.messages))
+    return ScoredBatch(batch, scorer.score(batch.messages, batch.fields))

@@ -19,8 +19,10 @@ SIGNS_FOR_LETTERS = [
     ("e", "3", "check"),
     ("g", "9", "urgent"),
     ("i", "1", "prize"),
+    ("i", "|", "prize"),
     ("i", "!", "prize"),
     ("l", "1", "clock"),
+    ("l", "|", "clock"),
     ("o", "0", "money"),
     ("s", "5", "husky"),
     ("s", "$", "husky"),
@@ -142,10 +144,13 @@ def look_disguised(words):
     """Whether these are more likely to be pieces of one word than ordinary words."""
     if len(words) == 1:
         return True
-    if any(re.search("[a-z]0+[a-z]", word) for word in words):
+    if any(re.fullmatch("0+[a-z]{0,2}|[a-z]0+", word) for word in words):
+        # A number stands for a letter only among spaced letters.
+        return all(len(word) == 1 for word in words)
+    if any("0" in word for word in words):
         return True
-    long_words = [word for word in words if len(word) > 2]
-    return len(words) > 2 and len(long_words) < 2
+    lone_letters = [word for word in words if len(word) == 1]
+    return len(lone_letters) > len("".join(words)) / 2
 
 
 def slow_blocks(entry, message):

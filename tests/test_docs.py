@@ -110,17 +110,24 @@ def test_the_architecture_names_only_files_that_exist():
 
 
 @posix_only
-def test_the_guides_procmail_rule_matches_what_its_command_writes(cli):
+@pytest.mark.parametrize(
+    ("subject", "mailbox"),
+    [
+        ("Claim your free prize now, winner", "junk"),
+        ("Free prize", "unsure"),
+        ("Thanks, I think", None),
+    ],
+)
+def test_the_guides_procmail_recipe_sorts_what_its_command_writes(cli, subject, mailbox):
     cli("init")
-    # One recipe pipes the mail through the command, and the next has a condition on the result.
-    recipes = re.search(
-        r"(?m)^\| keyword-filter (?P<arguments>.*) --dir .*\n.*\n\* (?P<condition>.*)",
-        PAGES["guide.md"],
-    )
-    process = start(*recipes["arguments"].split())
-    mail = b"Subject: Claim your free prize now\n\n"
-    delivered, _ = process.communicate(mail, timeout=WAIT_SECONDS)
-    assert re.search(recipes["condition"], delivered.decode())
+    guide = PAGES["guide.md"]
+    arguments = re.search(r"(?m)^\| keyword-filter (.*) --dir ", guide)[1].split()
+    mail = f"Subject: {subject}\n\n".encode()
+    delivered, _ = start(*arguments).communicate(mail, timeout=WAIT_SECONDS)
+    # Each recipe has a condition, and on the next line its mailbox.
+    recipes = re.findall(r"(?m)^ +\* (.*)\n +(\w+)", guide)
+    chosen = [name for condition, name in recipes if re.search(condition, delivered.decode())]
+    assert chosen == ([mailbox] if mailbox else [])
 
 
 def test_ci_runs_the_readmes_test_command():

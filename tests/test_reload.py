@@ -1,6 +1,7 @@
 """A filter that is already open takes up edits to its files, in Python and on a stream."""
 
 import os
+import pickle
 import time
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from conftest import (
 )
 
 from keyword_filter import FilterError, KeywordFilter
+from keyword_filter.workspace import half_saved
 
 SETTINGS = "keyword-filter.toml"
 
@@ -40,7 +42,7 @@ def test_reload_takes_up_edits_and_keeps_the_last_good_model(small):
     write_lines("KeyWords.txt", ["*"])
     assert_bad_edit_is_reported_once(spam_filter, "line 1")
 
-    write_lines("KeyWords.txt", [])
+    write_lines("KeyWords.txt", ["; Only a comment."])
     assert_bad_edit_is_reported_once(spam_filter, "no keywords")
 
     write_lines(SETTINGS, ["x"])
@@ -111,7 +113,55 @@ def test_a_stream_follows_the_files(small):
         assert verdict_on_hello(process, block_rules=["hello"]) == "spam"
         # A lone star is an error, so the rule before it still applies.
         assert verdict_on_hello(process, block_rules=["*"]) == "spam"
-        assert verdict_on_hello(process, block_rules=[]) == "ham"
+        assert verdict_on_hello(process, block_rules=["# Only a comment."]) == "ham"
         result = finish(process)
 
     assert b"Keeping the last good model: block.txt, line 1" in result.err
+    assert b"The rules of block.txt no longer apply" in result.err
+
+
+@pytest.mark.parametrize("start_saving", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_file_that_is_suddenly_empty_or_gone_is_believed_only_after_a_while(
+    small, monkeypatch, start_saving
+):
+    write_lines("block.txt", ["hello"])
+    spam_filter = KeywordFilter.from_files()
+    monkeypatch.setattr(half_saved, "_PATIENCE_SECONDS", 3600)
+    start_saving(Path("block.txt"))
+    assert spam_filter.reload() is False
+    spam_filter.learn("ham", ["meanwhile"])
+    assert spam_filter.score("hello").verdict == "spam"
+
+    monkeypatch.setattr(half_saved, "_PATIENCE_SECONDS", 0)
+    assert spam_filter.reload() is True
+    assert spam_filter.score("hello").verdict == "ham"
+
+
+def test_a_filter_believes_at_once_what_it_has_emptied_itself(small):
+    write_lines("block.txt", ["hello"])
+    spam_filter = KeywordFilter.from_files()
+    spam_filter.remove("hello", list="block")
+    assert spam_filter.score("hello").verdict == "ham"
+
+
+@pytest.mark.parametrize("name", ["block.txt", "KeyWords.txt", SETTINGS])
+def test_learning_after_a_typo_keeps_the_last_good_model(small, name):
+    write_lines("block.txt", ["friend"])
+    spam_filter = KeywordFilter.from_files()
+    write_lines(name, ["*"])
+    spam_filter.learn("spam", ["urgent again"])
+    assert spam_filter.score("hello friend").verdict == "spam"
+    assert_bad_edit_is_reported_once(spam_filter, name)
+    assert "urgent again" in Path("spam.txt").read_text()
+
+
+def test_a_filter_keeps_its_folder_when_the_current_one_changes(small, monkeypatch):
+    write_lines("extra.txt", ["friend"])
+    pickled = pickle.dumps(KeywordFilter.from_files(block="extra.txt"))
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    spam_filter = pickle.loads(pickled)
+    spam_filter.learn("spam", ["urgent again"])
+    assert os.listdir() == []
+    assert "urgent again" in Path("../spam.txt").read_text()
+    assert spam_filter.score("hello friend").rule == "extra.txt:1: friend"

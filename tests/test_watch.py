@@ -66,3 +66,13 @@ def test_a_good_save_takes_the_error_off_the_screen(small):
         save_by_renaming("block.txt", ["hello"])
         # The first line shows either the error or the time of the save.
         read_until(screen, "Saved at")
+
+
+def test_an_error_stays_until_its_file_is_mended(small):
+    write_lines("m.txt", ["hello"])
+    with watching("score m.txt") as (_, screen):
+        write_lines("block.txt", ["*"])
+        read_until(screen, "The methods agree")
+        read_until(screen, "Error: block.txt, line 1")
+        save_by_renaming("m.txt", ["hello", "newcomer"])
+        assert "Error: block.txt, line 1" in read_until(screen, "newcomer")

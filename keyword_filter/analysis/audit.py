@@ -49,6 +49,7 @@ _LIKE_A_REGEX = re.compile(
     | ^\^\w | [^\W\d]\$$             # An anchor, as in ^win or win$
     """
 )
+_HASH_NOTE = re.compile(r"\s#+\s")
 # A tab is harmless, and U+FE0F belongs to many emoji.
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\p{Cc}]--[\t\ufe0f]]")
 # This Ethiopic letter stands for whatever a wildcard may match. Hardly any keyword has it.
@@ -75,35 +76,42 @@ class Finding(NamedTuple):
         return self.problem in ("redundant", "unused", "marginal")
 
     @property
-    def is_about_rule(self) -> bool:
-        return self.problem in ("blocks ham", "allows spam")
-
-    @property
     def label_of_examples(self) -> Label:
         return "spam" if self.problem == "allows spam" else "ham"
 
 
 def audit(snapshot: Snapshot, progress: Progress) -> list[Finding]:
     """All findings, the gravest first."""
-    # Rules can be checked against samples of one class. Keywords need both.
-    if not (snapshot.rules and snapshot.samples):
+    if not snapshot.rules:  # Rules can be checked with no samples, but keywords cannot.
         snapshot.require_samples()
-    if not (snapshot.rules or snapshot.keyword_list.listed):
-        raise FilterError(snapshot.why_no_model())
+        if not snapshot.keyword_list.listed:
+            raise FilterError(snapshot.why_no_model())
     findings = list(_rules_that_hit_the_wrong_class(snapshot.rules, snapshot.samples))
+    findings += _with_note_inside(snapshot)
     if has_both_classes(snapshot.samples.is_spam):
         findings += _keyword_findings(snapshot, progress)
     return sorted(findings, key=lambda found: (_GRAVEST_FIRST.index(found.problem), found.line))
 
 
 def _rules_that_hit_the_wrong_class(rules: RuleSet, samples: Samples) -> Iterator[Finding]:
-    for rule, numbers in rules.messages_hit(samples.messages).items():
+    for rule, numbers in rules.messages_hit(samples.messages, samples.fields).items():
         records = [samples.records[number] for number in numbers]
         wrong = [record.message for record in records if record.label != rule.label]
         if wrong:
             problem: Problem = "blocks ham" if rule.label == "spam" else "allows spam"
             detail = f"hits {len(wrong):,} of the {OTHER_LABEL[rule.label]} samples"
             yield _finding(rule, problem, detail, wrong)
+
+
+def _with_note_inside(snapshot: Snapshot) -> Iterator[Finding]:
+    """`#` starts a comment only at the start of a line of rules, which is easy to forget."""
+    entries: list[Keyword] = [rule for rule in snapshot.listed_rules if rule.match != "regex"]
+    if snapshot.settings.match == "word":
+        entries += [keyword for keyword in snapshot.keyword_list.listed if not keyword.is_suggested]
+    for entry in entries:
+        if _HASH_NOTE.search(entry.written):
+            detail = "what follows the # is part of the entry; put the note on a line of its own"
+            yield _finding(entry, "malformed", detail)
 
 
 def _keyword_findings(snapshot: Snapshot, progress: Progress) -> Iterator[Finding]:

@@ -47,15 +47,21 @@ def verdict_changes(
 ) -> list[VerdictChange]:
     """Compare two runs of records with their verdicts.
 
-    Records are paired by their text, since an edit may have moved, added or removed some.
+    Records are paired by their text, since an edit may have moved, added or removed some. Copies
+    of a text are paired in their order, as a rule about senders may give them different verdicts.
     """
-    earlier = {record.message: verdict for record, verdict in before}
+    earlier: dict[str, list[str]] = {}
+    for record, verdict in reversed(list(before)):
+        earlier.setdefault(record.message, []).append(verdict)
     changes = []
     for record, verdict in after:
-        old_verdict = earlier.get(record.message, verdict)
+        of_copies = earlier.get(record.message)
+        old_verdict = of_copies.pop() if of_copies else verdict
         if old_verdict != verdict:
-            source, line, message, label = record
-            changes.append(VerdictChange(source, line, label, old_verdict, verdict, message))
+            change = VerdictChange(
+                record.source, record.line, record.label, old_verdict, verdict, record.message
+            )
+            changes.append(change)
     return changes
 
 

@@ -8,8 +8,9 @@ from keyword_filter.analysis.cross_validation import CountedSamples, split_into_
 from keyword_filter.analysis.keyword_report import KeywordReport, Outcome, report_on_keywords
 from keyword_filter.analysis.recipe import Recipe, recipe_of
 from keyword_filter.analysis.stand_ins import StandIns
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.keywords import Entry, Keyword, distinct, parse_argument
-from keyword_filter.matching.rule_syntax import parse_rule_argument
+from keyword_filter.matching.rule_syntax import Rule, parse_rule_argument
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.progress import Progress
 from keyword_filter.scoring.model import MethodScores
@@ -18,7 +19,6 @@ from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.lists import ListChange, parse_entries
 from keyword_filter.workspace.samples import has_both_classes
 from keyword_filter.workspace.snapshot import Snapshot
-from keyword_filter.workspace.workspace import RULE_LABELS
 
 Action = Literal["add", "remove"]
 
@@ -66,19 +66,36 @@ def propose_keywords(
 def propose_rules(
     snapshot: Snapshot, action: Action, texts: Sequence[str], list_name: ListName
 ) -> Proposal:
-    match = snapshot.settings.rule_match
-    rules = [parse_rule_argument(text, RULE_LABELS[list_name], match) for text in texts]
-    lines = snapshot.workspace.files[list_name].lines()
-    listed = parse_entries(lines, list_name, snapshot.workspace)
+    workspace = snapshot.workspace
+    file, label, match = workspace.own_rule_file(list_name)
+    if file.path == workspace.files["keywords"].path:
+        raise FilterError(f"{file.name} is the keyword list, so it cannot hold rules; rename it")
+    rules = [parse_rule_argument(text, label, match) for text in texts]
+    listed = parse_entries(file.lines(), list_name, workspace)
     outcomes, change = _plan(action, rules, listed, list_name)
 
-    exceptions = [rule for rule in snapshot.rules.rules if rule.kind == "exception"]
-    messages_hit = RuleSet([*outcomes, *exceptions], match).messages_hit(snapshot.samples.messages)
+    samples = snapshot.samples
+    exceptions = [rule for rule in snapshot.listed_rules if rule.kind == "exception"]
+    messages_hit = RuleSet([*outcomes, *exceptions]).messages_hit(samples.messages, samples.fields)
     reports = []
     for rule, outcome in outcomes.items():
-        samples = [snapshot.samples.records[number] for number in messages_hit[rule]]
-        reports.append(KeywordReport(rule.written, outcome, samples=samples))
+        places = _in_other_lists(rule, snapshot, file.name)
+        if outcome == "not listed" and places:
+            outcome = "in another list"
+        hit = [samples.records[number] for number in messages_hit[rule]]
+        reports.append(KeywordReport(rule.written, outcome, samples=hit, elsewhere=places))
     return Proposal(Edit(reports, held_out=None), change)
+
+
+def _in_other_lists(rule: Rule, snapshot: Snapshot, own_source: str) -> list[str]:
+    """Where the same rule stands in lists that commands do not edit."""
+    written = rule.written.replace(r"\;", ";").casefold()
+    places = []
+    for other in snapshot.listed_rules:
+        is_same = other.identity == rule.identity or other.written.casefold() == written
+        if is_same and other.label == rule.label and other.source != own_source:
+            places.append(f"{other.source}, line {other.line}")
+    return places
 
 
 def _plan(

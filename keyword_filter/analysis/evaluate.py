@@ -110,4 +110,5 @@ def _score_all_words(samples: Samples, folds: Sequence[Mask], settings: Settings
 
 
 def _deciding_rules(rules: RuleSet, samples: Samples) -> Ints:
-    return np.concatenate([rules.decide(joined) for joined in join_in_chunks(samples.messages)])
+    by_text = [rules.decide_by_text(joined) for joined in join_in_chunks(samples.messages)]
+    return rules.decide(by_text, samples.fields)

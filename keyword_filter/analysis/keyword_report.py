@@ -12,7 +12,9 @@ from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
 from keyword_filter.scoring.model import Model
 from keyword_filter.settings import Label, Settings
 
-Outcome = Literal["added", "already listed", "removed", "not listed", "suggested"]
+Outcome = Literal[
+    "added", "already listed", "removed", "not listed", "in another list", "suggested"
+]
 
 _CHARACTERS_BEFORE_HIT = 16
 _CHARACTERS_FROM_HIT = 80
@@ -26,6 +28,7 @@ class KeywordReport(NamedTuple):
     row: MatrixRow | None = None  # A rule has none. Nor has a keyword, until there are samples.
     example: str = ""  # This is a hit in its context, from the class that the keyword points to.
     samples: Sequence[Record] = ()  # These are the samples that a rule hits.
+    elsewhere: Sequence[str] = ()  # These are its places in other lists of rules.
 
     def samples_of(self, label: Label) -> list[Record]:
         return [sample for sample in self.samples if sample.label == label]

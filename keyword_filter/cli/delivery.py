@@ -18,7 +18,7 @@ def deliver(options: SharedOptions, path: str) -> Score:
     try:
         spam_filter = open_to_score(options, may_use_starter=False)
         mail = read_mail(raw, spam_filter.workspace.reading.encoding)
-        score = spam_filter.score(mail.text)
+        score = spam_filter.snapshot.scorer.score([mail.text], [mail.headers])[0]
         return score
     finally:
         write_stdout(with_verdict_header(raw, score))

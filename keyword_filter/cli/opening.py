@@ -6,7 +6,7 @@ from functools import partial
 from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.filter import KeywordFilter
-from keyword_filter.settings import Label
+from keyword_filter.settings import LABELS, Label
 from keyword_filter.workspace.folder import MODEL_ROLES
 from keyword_filter.workspace.learning import SampleChange, learn
 from keyword_filter.workspace.privacy import any_is_private
@@ -35,11 +35,16 @@ class OpenedFilter(KeywordFilter):
     def workspace(self) -> Workspace:
         return self._store.snapshot.workspace
 
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """Why the last edit to the files could not be taken up, until it is mended."""
+        return self._store.problems
+
     def learn_from_files(
         self, pairs: Sequence[tuple[Label, str]], paths: Sequence[str]
     ) -> list[SampleChange]:
         """As `learn_labelled`, but the messages stay as private as the files that held them."""
-        with self._store.editing() as workspace:
+        with self._store.editing(*LABELS) as workspace:
             return learn(workspace, pairs, any_is_private(paths))
 
 

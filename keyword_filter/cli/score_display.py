@@ -54,8 +54,12 @@ def watch_scores(spam_filter: OpenedFilter, inputs: ScoreInputs, choice: RowChoi
 
 def _with_changes_marked(before: Sequence[ScoreRow], after: Sequence[ScoreRow]) -> list[ScoreRow]:
     changes = verdict_changes(map(_with_verdict, before), map(_with_verdict, after))
-    earlier_verdicts = {change.message: change.before for change in changes}
-    return [row._replace(earlier_verdict=earlier_verdicts.get(row.record.message)) for row in after]
+    earlier = {(change.source, change.line, change.message): change.before for change in changes}
+    marked = []
+    for row in after:
+        place = (row.record.source, row.record.line, row.record.message)
+        marked.append(row._replace(earlier_verdict=earlier.get(place)))
+    return marked
 
 
 def _with_verdict(row: ScoreRow) -> tuple[Record, str]:

@@ -124,13 +124,24 @@ def _following_edits(
     next_look = 0.0
     for pending in batches:
         if time.monotonic() > next_look:
-            try:
-                spam_filter.reload()
-            except FilterError as error:
-                for problem in error.problems:
-                    print_notices(f"Keeping the last good model: {problem}")
+            _reload(spam_filter)
             next_look = time.monotonic() + _SECONDS_BETWEEN_RELOADS
         yield pending
+
+
+def _reload(spam_filter: OpenedFilter) -> None:
+    before = spam_filter.snapshot
+    try:
+        if not spam_filter.reload():
+            return
+    except FilterError as error:
+        for problem in error.problems:
+            print_notices(f"Keeping the last good model: {problem}")
+        return
+    had_rules = {rule.source for rule in before.rules.rules}
+    has_rules = {rule.source for rule in spam_filter.snapshot.rules.rules}
+    for source in sorted(had_rules - has_rules):
+        print_notices(f"The rules of {source} no longer apply, as it is empty or gone.")
 
 
 def _score_task(scorer: Scorer, task: _Task) -> RunResult:
@@ -148,7 +159,7 @@ def _score_task(scorer: Scorer, task: _Task) -> RunResult:
     shown = scored.where(is_shown)
 
     if choice.format == "csv":
-        result.exported = scores_as_csv(shown)
+        result.exported = scores_as_csv(shown, choice.kept_names)
     elif choice.format == "jsonl":
         result.exported = scores_as_json_lines(shown, choice.kept_names)
     else:

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Generic, NoReturn, TypeVar
 
+from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.errors import FilterError
-from keyword_filter.filter import KeywordFilter
 from keyword_filter.messages.folders import files_in
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.workspace.workspace import Stamp, stamp_of
@@ -26,7 +26,7 @@ class Watcher(Generic[Result]):
 
     def __init__(
         self,
-        spam_filter: KeywordFilter,
+        spam_filter: OpenedFilter,
         paths: Sequence[str],
         compute: Callable[[], Result],
         draw: Callable[[Terminal, Result | None, Result], None],
@@ -40,7 +40,7 @@ class Watcher(Generic[Result]):
         self._before: Result | None = None
         self._after = compute()
         self._status = "Watching. Save a file to see what changes; Ctrl-C stops."
-        self._error = ""
+        self._problems: Sequence[str] = ()
 
     def run(self, row_limit: int) -> NoReturn:
         """Go on until Ctrl-C."""
@@ -62,12 +62,12 @@ class Watcher(Generic[Result]):
             self._filter.reload()
             result = self._compute()
         except FilterError as error:
-            self._error = f"Error: {error.problems[0]}. Showing the last good result."
+            self._problems = error.problems
             return True
         self._before = self._after
         self._after = result
         self._status = f"Saved at {time.strftime('%X')}. Ctrl-C stops."
-        self._error = ""
+        self._problems = self._filter.problems  # A bad list stays bad when another file is saved.
         return True
 
     def _stamp_of_messages(self) -> Stamp:
@@ -91,8 +91,9 @@ class Watcher(Generic[Result]):
         terminal = self._terminal
         terminal.row_limit = rows
         with terminal.capture() as capture:
-            if self._error:
-                terminal.print_line(self._error, "bold red")
+            if self._problems:
+                error = f"Error: {self._problems[0]}. Showing the last good result."
+                terminal.print_line(error, "bold red")
             else:
                 terminal.print_line(self._status, "dim")
             self._draw(terminal, self._before, self._after)

@@ -5,17 +5,18 @@ with each substitute read as its letter. `B 0 0 0 N U $` and `bonus` have the sa
 search finds all equal skeletons, and `disguises.py` then checks each place.
 """
 
+import string
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
+import regex
 
-from keyword_filter.arrays import Mask, run_edges
+from keyword_filter.arrays import CodePoints, Ints, Mask, run_edges
 from keyword_filter.matching.automaton import Automaton
 from keyword_filter.matching.characters import CharacterTable, Translation
 from keyword_filter.matching.disguises import (
-    PIECE,
     SUBSTITUTES,
     bare,
     can_be_disguised,
@@ -31,6 +32,11 @@ from keyword_filter.matching.prepared_text import MESSAGE_SEPARATOR
 _GAP = 1
 _OTHER_LETTER = 2
 _FIRST_LETTER = 3
+
+_SIGNS = "".join(sorted(set("".join(SUBSTITUTES.values())) - set(string.digits)))
+_IN_SKELETON = regex.compile(
+    rf"[\p{{L}}\p{{M}}\p{{N}}\p{{Regional_Indicator}}{regex.escape(_SIGNS)}]"
+)
 
 # Short disguises come again and again in a wave of spam, so their checks are cached.
 _LONGEST_CACHED_TEXT = 100
@@ -78,6 +84,7 @@ class DisguiseSearch:
         if not self._automaton:
             return Spans.of([])
         numbers = self._table.look_up(joined.codes)
+        numbers[_separating_signs(joined.codes)] = _GAP
         letter_positions = (numbers != _GAP).nonzero()[0]
         letters = numbers.take(letter_positions)
         # A run of equal letters is one letter of the skeleton.
@@ -103,6 +110,16 @@ class DisguiseSearch:
         return self._numbers.get(letter, _OTHER_LETTER) if letter else _GAP
 
 
+def _separating_signs(codes: CodePoints) -> Ints:
+    """Where a sign comes after every letter, as in `c|a|s|h`. There it is a gap, and no letter."""
+    is_sign = np.zeros(len(codes), bool)
+    for sign in _SIGNS:
+        is_sign |= codes == ord(sign)
+    signs = is_sign[:-4].nonzero()[0]  # Three of them in a row show that.
+    firsts = signs[(codes[signs + 2] == codes[signs]) & (codes[signs + 4] == codes[signs])]
+    return np.concatenate([firsts, firsts + 2, firsts + 4])
+
+
 def _skeleton(text: str) -> str:
     return "".join(letter for letter, _ in groupby(text.translate(_SKELETON_LETTERS)))
 
@@ -110,10 +127,10 @@ def _skeleton(text: str) -> str:
 def _skeleton_letter(character: str) -> str:
     """What a character is in a skeleton. It is nothing if it is a gap."""
     bare_form = bare(character)
-    if not PIECE.match(bare_form):
+    if not _IN_SKELETON.match(bare_form):
         return ""
-    # 1 stands for both i and l, so the three have to be one letter here.
-    if bare_form in "l1":
+    # The same signs stand for i and for l, so the two have to be one letter here.
+    if bare_form == "l":
         return "i"
     for letter, substitutes in SUBSTITUTES.items():
         if bare_form in substitutes:

@@ -13,40 +13,39 @@ import regex
 
 from keyword_filter.matching.characters import WORD, Translation
 from keyword_filter.matching.keywords import ANY_DIGIT, Pattern
-from keyword_filter.matching.look_alikes import LATIN, rough_look_alike
+from keyword_filter.matching.look_alikes import rough_look_alike
 from keyword_filter.matching.named import is_styled
-from keyword_filter.matching.normalizing import normalize
+from keyword_filter.matching.normalizing import normalize, without_styling
+from keyword_filter.matching.prose import Spelling, is_disguise, stands_out
 
-# For each letter, the digits and signs that may be written in its place. A sign that is added
-# here no longer counts as a gap between letters, as the dot does in `b.o.n.u.s`.
+# For each letter, the digits and signs that may be written in its place.
 SUBSTITUTES = {
     "a": "4@",
     "b": "8",
     "e": "3",
     "g": "9",
-    "i": "1!",
-    "l": "1",
+    "i": "1!|",
+    "l": "1|",
     "o": "0",
     "s": "5$",
     "t": "7",
 }
-# A disguise may split a word into several pieces, each a run of letters and substitutes.
-_ALL_SUBSTITUTES = regex.escape("".join(SUBSTITUTES.values()))
-PIECE = regex.compile(rf"[\p{{L}}\p{{M}}\p{{N}}\p{{Regional_Indicator}}{_ALL_SUBSTITUTES}]+")
 
 # Shorter entries are too easily spelled by accident.
 _LEAST_LETTERS = 5
-_LETTER = regex.compile(r"[\p{L}\p{Regional_Indicator}]")
+# A number that is shorter than a telephone's is too easily a price or a time, once it is split.
+_LEAST_DIGITS = 7
 # Unicode's names tell the base of an accented or hooked letter, and of a flag letter.
 _LETTER_IN_NAME = re.compile(r"(?:LATIN \w+|REGIONAL INDICATOR SYMBOL) LETTER (.)(?: WITH .*)?")
 
 # In bare text, this stands for an invisible character or a loose mark. The expressions below
 # write it as \0.
 _UNSEEN = "\0"
-# Up to five spaces or symbols may stand between two letters.
-_BETWEEN_LETTERS = r"\0*+(?:[^\w\n\0]\0*+){0,5}"
-# A phrase needs something between its words, and does not run on into the next sentence.
-_BETWEEN_WORDS = r"(?=[^\w\n])(?![.,;:!?]+ )"
+# Up to five spaces or symbols may stand between two letters. A phrase needs something between its
+# words. A match keeps every gap that it has met, under the name of its kind.
+_GAP = r"\0*+(?:[^\w\n\0]\0*+){0,5}"
+_BETWEEN_LETTERS = rf"(?P<added_gap>{_GAP})"
+_BETWEEN_WORDS = rf"(?=[^\w\n])(?P<word_gap>{_GAP})"
 # Each matches one visible character with the marks on it. (?r) searches backwards.
 _NEXT_VISIBLE = regex.compile(r"[^\0]\0*")
 _PREVIOUS_VISIBLE = regex.compile(r"(?r)[^\0]\0*")
@@ -57,6 +56,8 @@ def can_be_disguised(pattern: Pattern) -> bool:
     if pattern.is_named or ANY_DIGIT in pattern.text:
         return False
     letters = [character for character in pattern.text if character.isalnum()]
+    if all(map(str.isdecimal, letters)):
+        return len(letters) >= _LEAST_DIGITS
     # A Chinese, Japanese or Korean character says about as much as two letters.
     wide_letters = [letter for letter in letters if unicodedata.east_asian_width(letter) == "W"]
     return len(letters) + len(wide_letters) >= _LEAST_LETTERS
@@ -75,18 +76,47 @@ def find_disguises(pattern: Pattern, text: str) -> list[tuple[int, int]]:
     places = []
     bare_text = bare(text)
     for match in _spellings_of(pattern).finditer(bare_text):
-        start, end = match.span()
-        written = normalize(text[start:end])
-        # `bo-nu-s` has two more than `bonus`, and `easycash` one fewer than `easy cash`.
-        extra_pieces = len(PIECE.findall(written)) - len(PIECE.findall(pattern.text))
-        # A wildcard lets a hit lie inside a longer word, but only if the hit is in one piece.
-        may_start_inside = pattern.open_start and extra_pieces == 0
-        may_end_inside = pattern.open_end and extra_pieces == 0
-        starts_well = may_start_inside or _is_word_edge(text, bare_text, start, extra_pieces)
-        ends_well = may_end_inside or _is_word_edge(text, bare_text, end, extra_pieces)
-        if starts_well and ends_well and _is_convincing(pattern.text, written, extra_pieces):
-            places.append((start, end))
+        spelling = _spelling_of(match, text)
+        if _has_word_edges(pattern, spelling, match, text) and is_disguise(pattern.text, spelling):
+            places.append(match.span())
     return places
+
+
+def _spelling_of(match: regex.Match[str], text: str) -> Spelling:
+    """Cut a match in bare text into its pieces and its gaps, as they are in the real text."""
+    added_gaps = _visible_gaps(match, "added_gap")
+    word_gaps = _visible_gaps(match, "word_gap")
+    pieces = []
+    piece_start = match.start()
+    for gap_start, gap_end in sorted(added_gaps + word_gaps):
+        pieces.append(text[piece_start:gap_start])
+        piece_start = gap_end
+    pieces.append(text[piece_start : match.end()])
+    return Spelling(
+        text[match.start() : match.end()],
+        pieces,
+        added_gaps=[normalize(text[start:end]) for start, end in added_gaps],
+        word_gaps=[normalize(text[start:end]) for start, end in word_gaps],
+    )
+
+
+def _visible_gaps(match: regex.Match[str], kind: str) -> list[tuple[int, int]]:
+    spans = match.spans(kind) if kind in match.re.groupindex else []
+    return [(start, end) for start, end in spans if match.string[start:end].strip(_UNSEEN)]
+
+
+def _has_word_edges(
+    pattern: Pattern, spelling: Spelling, match: regex.Match[str], text: str
+) -> bool:
+    """Whether a reader sees the hit start and end. A wildcard excuses an edge of one piece."""
+    is_one_piece = not spelling.added_gaps
+    for position, is_open in ((match.start(), pattern.open_start), (match.end(), pattern.open_end)):
+        if is_open and is_one_piece:
+            continue
+        neighbours = _neighbours_in_word(text, match.string, position)
+        if neighbours and not _look_changes(*neighbours, stands_out(pattern.text, spelling)):
+            return False
+    return True
 
 
 def _bare_form(character: str) -> str:
@@ -99,6 +129,11 @@ def _bare_form(character: str) -> str:
         return normalized
     if named := _LETTER_IN_NAME.fullmatch(unicodedata.name(normalized, "")):
         return named[1].lower()
+    if unicodedata.normalize("NFKC", character) != character:
+        # Normalizing has changed its look: the Greek ϲ becomes a σ, which is like no c.
+        as_written = rough_look_alike(character, "[A-Za-z]")
+        if as_written.isascii():
+            return as_written.lower()
     if normalized.isalpha():
         # The capital is tried first, so that both cases of a letter get the same form.
         # The Cyrillic З and б pass for the digits 3 and 6.
@@ -116,13 +151,15 @@ _BARE_FORMS = Translation(_bare_form)
 @lru_cache(maxsize=4096)
 def _spellings_of(pattern: Pattern) -> regex.Pattern[str]:
     """An expression that matches every way to spell an entry in bare text."""
-    parts: list[str] = []
+    expression = ""
+    gap = ""
     for character, run in groupby(pattern.text):
-        if character == " " and parts:
-            parts[-1] += _BETWEEN_WORDS
-        elif bare(character) not in (_UNSEEN, " "):
-            parts.append(_spellings_of_run(character, len(list(run))))
-    return regex.compile(_BETWEEN_LETTERS.join(parts) + r"\0*+")
+        if character == " ":
+            gap = _BETWEEN_WORDS if expression else ""
+        elif bare(character) != _UNSEEN:
+            expression += gap + _spellings_of_run(character, len(list(run)))
+            gap = _BETWEEN_LETTERS
+    return regex.compile(expression + r"\0*+")
 
 
 def _spellings_of_run(character: str, times: int) -> str:
@@ -140,45 +177,29 @@ def _spellings_of_run(character: str, times: int) -> str:
     return f"(?:{stretched}|{exact})"
 
 
-def _is_word_edge(text: str, bare_text: str, position: int, extra_pieces: int) -> bool:
-    """Whether a reader sees a word start or end here."""
+def _neighbours_in_word(text: str, bare_text: str, position: int) -> tuple[str, str] | None:
+    """The characters on either side of a position, with their marks, if they are in one word."""
     before = _PREVIOUS_VISIBLE.search(bare_text, 0, position)
     after = _NEXT_VISIBLE.match(bare_text, position)
     if not before or not after:
+        return None
+    if not WORD.fullmatch(bare_text[before.start()] + bare_text[position]):
+        return None
+    return text[before.start() : position], text[position : after.end()]
+
+
+def _look_changes(left: str, right: str, hit_stands_out: bool) -> bool:
+    """Inside a run of letters, a reader still sees an edge where their style changes.
+
+    Beside a hit that stands out, a change of case will do: `playL.U.C.K.Y`.
+    """
+    if any(map(is_styled, left)) != any(map(is_styled, right)):
         return True
-    neighbours = bare_text[before.start()] + bare_text[position]
-    if not WORD.fullmatch(neighbours):
-        return True
-
-    # Inside a run of letters, a reader still sees an edge where their look changes.
-    left = text[before.start() : position]
-    right = text[position : after.end()]
-    if extra_pieces > 1 and left.islower() and right.isupper():
-        return True  # As in `playL.U.C.K.Y`.
-    return any(map(is_styled, left)) != any(map(is_styled, right))
+    return hit_stands_out and _case_of(left) != _case_of(right)
 
 
-def _is_convincing(entry: str, written: str, extra_pieces: int) -> bool:
-    """Whether text that spells an entry is a disguise, and not a number or ordinary words."""
-    letters_needed = min(len(_LETTER.findall(entry)), 2)
-    if len(_LETTER.findall(written)) < letters_needed:
-        return False  # `70457` is a number, and not `toast`.
-    if written.endswith("!") and not entry.endswith("!"):
-        return False  # `bikin!` is an exclamation, and not `bikini`.
-    if _lacks_an_accent(entry, written):
-        return False
-    if extra_pieces <= 0:
-        return True
-
-    # Ordinary words cannot spell an entry that has digits, and have none between their letters.
-    if re.search("[0-9]", entry) or re.search(r"[a-z]\d+[a-z]", written):
-        return True
-    # Two pieces, or two long pieces among spaces, are likely to be words: `to get her`.
-    long_pieces = [piece for piece in PIECE.findall(written) if len(piece) > 2]
-    return extra_pieces > 1 and (len(long_pieces) < 2 or " " not in written)
-
-
-def _lacks_an_accent(entry: str, written: str) -> bool:
-    """A disguise may add accents. But `schön` means its own, and is not found in `schon`."""
-    accented = [letter for letter in LATIN.any_character.findall(entry) if not letter.isascii()]
-    return any(letter not in written for letter in accented)
+def _case_of(character: str) -> str:
+    plain = without_styling(character)
+    if plain.isdecimal():
+        return "digit"
+    return "capital" if plain.isupper() else "small"

@@ -18,6 +18,7 @@ from keyword_filter.matching.normalizing import without_styling
 
 _LEAST_CAPITALS = 3
 _LEAST_SPACED_LETTERS = 4
+_LEAST_STYLED_CHARACTERS = 3  # Fewer are often a symbol, such as ① or ℹ️.
 _LONG_WORD_CHARACTERS = 14
 
 # The kinds of character are bits. Every character has the first, as a table cannot hold zero.
@@ -27,6 +28,9 @@ _NOT_CAPITAL = 4  # This is a small letter, or a letter of a script that has no 
 _DIGIT = 8
 _STYLED = 16
 _EMOJI = 32
+_FULL_WIDTH = 64  # Such letters are styled, but not in East Asian text, where they are usual.
+_EAST_ASIAN = 128
+_UNIT_SIGN = 256  # It is Greek, and stands beside Latin letters in units such as μm.
 
 # Unicode also counts digits, `#` and three everyday signs as emoji. Flags are pairs of letters.
 _PICTURE = regex.compile(r"(?V1)[[\p{Emoji}--\p{Emoji_Component}--[©®™]]\p{Regional_Indicator}]")
@@ -37,11 +41,11 @@ def is_styled(character: str) -> bool:
     """Whether this is a Latin letter or a digit in a fancy style, or a mark that decorates one."""
     if character.isascii():
         return False
-    # Ordinals, powers and the digits of other scripts have plain forms too, but hide nothing.
+    # Ordinals, m², CO₂ and the digits of other scripts have plain forms too, but hide nothing.
     decomposition = unicodedata.decomposition(character)
-    is_raised = "<super>" in decomposition
+    is_raised_or_lowered = decomposition.startswith(("<super>", "<sub>"))
     is_native_digit = character.isdecimal() and not decomposition
-    if is_raised or is_native_digit:
+    if is_raised_or_lowered or is_native_digit:
         return False
     plain = without_styling(character)
     if not plain:
@@ -59,13 +63,17 @@ def _kinds_of(character: str) -> int:
     if plain.isdecimal():
         kinds |= _DIGIT
     if is_styled(character):
-        kinds |= _STYLED
+        kinds |= _FULL_WIDTH if unicodedata.east_asian_width(character) == "F" else _STYLED
+    if plain.isalpha() and unicodedata.east_asian_width(character) == "W":
+        kinds |= _EAST_ASIAN
+    if plain in ("μ", "Ω", "Δ"):
+        kinds |= _UNIT_SIGN
     if _PICTURE.match(character):
         kinds |= _EMOJI
     return kinds
 
 
-_KINDS = CharacterTable(_kinds_of, np.uint8)
+_KINDS = CharacterTable(_kinds_of, np.uint16)
 
 
 class WrittenWords:
@@ -84,7 +92,9 @@ class WrittenWords:
 
     def disguised(self) -> Places:
         """Words in styled letters or mixed scripts, and runs of spaced letters."""
-        is_disguised = self._has(_STYLED) | self._text.mixes_scripts()
+        is_fancy = self._has(_STYLED) | (self._has(_FULL_WIDTH) & ~self._is_in_east_asian_text())
+        is_mixed = self._text.mixes_scripts() & ~self._has(_UNIT_SIGN)
+        is_disguised = (is_fancy & (self._lengths >= _LEAST_STYLED_CHARACTERS)) | is_mixed
         is_lone_letter = (self._lengths == 1) & self._has(_LETTER) & ~is_disguised
         words = self._places(is_disguised)
         runs = self._runs_of(is_lone_letter)
@@ -110,6 +120,15 @@ class WrittenWords:
     def _has(self, kinds: int) -> Mask:
         """For each word, whether it has a character of any of these kinds."""
         return np.asarray((self._word_kinds & kinds) != 0)
+
+    def _is_in_east_asian_text(self) -> Mask:
+        """For each word, whether its message has a Chinese, Japanese or Korean letter."""
+        positions = ((self._character_kinds & _EAST_ASIAN) != 0).nonzero()[0]
+        if not len(positions):
+            return np.zeros(len(self._starts), bool)
+        is_east_asian = np.zeros(len(self._joined), bool)
+        is_east_asian[self._joined.message_numbers(positions)] = True
+        return is_east_asian[self._joined.message_numbers(self._starts)]
 
     def _places(self, is_chosen: Mask) -> Places:
         starts = self._starts[is_chosen]

@@ -8,6 +8,8 @@ from typing import Literal
 import regex
 
 from keyword_filter.errors import FilterError, error_at
+from keyword_filter.limits import MAX_LIST_ENTRIES
+from keyword_filter.matching.field_rules import FieldTest, field_test
 from keyword_filter.matching.keyword_list import split_comment
 from keyword_filter.matching.keywords import (
     Keyword,
@@ -16,6 +18,7 @@ from keyword_filter.matching.keywords import (
     parse_argument,
     parse_pattern,
 )
+from keyword_filter.matching.normalizing import normalize
 from keyword_filter.settings import Label, MatchMode, Settings
 
 RuleKind = Literal["anywhere", "whole message", "exception"]
@@ -23,6 +26,12 @@ RuleKind = Literal["anywhere", "whole message", "exception"]
 _KIND_BY_SIGN: dict[str, RuleKind] = {"!": "exception", "=": "whole message"}
 _ESCAPED_SIGNS = (r"\!", r"\=", r"\#")
 _HASH_COMMENT = re.compile(r"\s*#(\s|$)")
+# A space follows the name, or else `<b>bold` would be one. `<from>` is clear even without.
+_FIELD_RULE = re.compile(
+    r"(?P<escape>\\)?<(?P<name>[^<>]+)>(?:\s+|(?<=<from>))(?P<value>\S.*)", re.IGNORECASE
+)
+_EMOJI_SELECTOR = "\ufe0f"
+_EMOJI = regex.compile(r"(?V1)(?:[\p{Emoji}--\p{ASCII}]\ufe0f?|[0-9#*]\ufe0f?\u20e3)+")
 # This is no character at all, so no pattern that looks for something will find it here.
 _MEANINGLESS_TEXT = "\ufffe"
 
@@ -33,10 +42,12 @@ class Rule(Keyword):
 
     label: Label
     kind: RuleKind
+    match: MatchMode
+    field: FieldTest | None = None  # A rule about a field has this, and its pattern is not used.
 
     @property
     def identity(self) -> Hashable:
-        return self.pattern, self.kind
+        return self.field or self.pattern, self.kind
 
     @property
     def citation(self) -> str:
@@ -47,16 +58,17 @@ class Rule(Keyword):
 def parse_rules(lines: Sequence[str], label: Label, match: MatchMode, source: str) -> list[Rule]:
     """Parse the lines of a list of rules. `source` is its name."""
     settings = Settings(match=match)
-    rules = []
+    rules: list[Rule] = []
     for number, line in enumerate(lines, 1):
         written, _ = split_comment(line, settings)
         if is_blank(written) or _HASH_COMMENT.match(line):
             continue
+        if len(rules) == MAX_LIST_ENTRIES:
+            raise error_at(source, number, f"a list may hold {MAX_LIST_ENTRIES:,} rules")
         try:
-            kind, pattern = _parse_rule(written, settings)
+            rules.append(_parse_rule(written, label, settings, number, source))
         except FilterError as error:
             raise error_at(source, number, error) from None
-        rules.append(Rule(written, pattern, number, source, label=label, kind=kind))
     return rules
 
 
@@ -69,19 +81,43 @@ def parse_rule_argument(text: str, label: Label, match: MatchMode) -> Rule:
     return rules[0]
 
 
-def _parse_rule(written: str, settings: Settings) -> tuple[RuleKind, Pattern]:
+def _parse_rule(written: str, label: Label, settings: Settings, line: int, source: str) -> Rule:
     kind, entry = _split_sign(written, settings.match)
     if is_blank(entry):
         raise FilterError(rf"{written} needs an entry after it, or a \ before it")
+    match = settings.match
+    field = None
+    about_field = _FIELD_RULE.fullmatch(entry) if match == "word" else None
+    if about_field and about_field["escape"]:
+        pattern = parse_pattern(entry.removeprefix("\\"), settings)
+    elif about_field:
+        field = field_test(about_field["name"], about_field["value"].replace(r"\;", ";"))
+        pattern = Pattern(entry)
+    elif match == "word" and _is_emoji_that_reads_as_text(entry):
+        match = "substring"
+        pattern = parse_pattern(entry.removesuffix(_EMOJI_SELECTOR), Settings(match=match))
+    elif match == "regex":
+        pattern = _parse_regex(entry, kind, settings)
+    else:
+        pattern = parse_pattern(entry, settings)
+    return Rule(written, pattern, line, source, label=label, kind=kind, match=match, field=field)
+
+
+def _is_emoji_that_reads_as_text(entry: str) -> bool:
+    """Normalized, 🅱️ would be the word b. A rule with that emoji has to be matched as it stands."""
+    if entry.isascii() or not _EMOJI.fullmatch(entry):
+        return False
+    return normalize(entry) != entry.replace(_EMOJI_SELECTOR, "")
+
+
+def _parse_regex(entry: str, kind: RuleKind, settings: Settings) -> Pattern:
     pattern = parse_pattern(entry, settings)
-    if settings.match != "regex":
-        return kind, pattern
     if kind == "whole message":
         # Left alone, `a|ab` would stop at the `a` of `ab`, and never match the whole of it.
-        return kind, Pattern(rf"(?:{entry})(?=\s*$)")
+        return Pattern(rf"(?:{entry})(?=\s*$)")
     if regex.fullmatch(entry, "") and regex.search(entry, _MEANINGLESS_TEXT):
-        raise FilterError(f"{written} would match every message; narrow it")
-    return kind, pattern
+        raise FilterError(f"{entry} would match every message; narrow it")
+    return pattern
 
 
 def _split_sign(written: str, match: MatchMode) -> tuple[RuleKind, str]:

@@ -53,11 +53,18 @@ class Columns:
 
     def find(self, choice: str | int) -> int:
         """The index of the column that a user has chosen, by its name or its number from 1."""
+        column = self.look_up(choice)
+        if column is None:
+            raise self._error(f'there is no column "{choice}"; choose one by name or number')
+        return column
+
+    def look_up(self, choice: str | int) -> int | None:
+        """The same, but None if there is no such column."""
         if named := self._with_names([comparable(choice)]):
             return named[0]
         if str(choice).isdecimal() and 1 <= int(choice) <= len(self._names):
             return int(choice) - 1
-        raise self._error(f'there is no column "{choice}"; choose one by name or number')
+        return None
 
     def read_label(self, cell: object) -> Label | None:
         """The label in a cell. It is None for a verdict of ours that was left unsure."""

@@ -39,15 +39,16 @@ def read_delimited(
 
 
 class _RowReader:
-    """Takes the text, the label and the cells to keep from the rows of one table."""
+    """Takes the text, the label and the other fields from the rows of one table."""
 
     def __init__(self, source: str, layout: Layout, options: ReadOptions) -> None:
         self._source = source
         self._delimiter = layout.dialect.delimiter
         self._columns = Columns(layout.names, layout.first_rows, options)
-        self._kept_columns = [self._columns.find(name) for name in options.keep]
+        self._column_by_name: dict[str, int | None] = {}
+        kept = [self._columns.find(name) for name in options.keep]
         named = [column for column, name in enumerate(layout.names) if name]
-        used = [self._columns.text, self._columns.label or 0, *self._kept_columns]
+        used = [self._columns.text, self._columns.label or 0, *kept]
         self._width = max(named + used) + 1
 
     def batch_of(self, group: RowGroup) -> Batch:
@@ -73,8 +74,14 @@ class _RowReader:
         label = None
         if columns.label is not None and text.strip():
             label = columns.read_label(row[columns.label])
-        kept = [row[column] for column in self._kept_columns] if self._kept_columns else ()
-        batch.add(self._source, line, text, label, kept)
+        batch.add(self._source, line, text, label, partial(self._cell, row))
+
+    def _cell(self, row: list[str], name: str) -> str | None:
+        """The cell of a row in the column with this name or number, if there is one."""
+        if name not in self._column_by_name:
+            self._column_by_name[name] = self._columns.look_up(name)
+        column = self._column_by_name[name]
+        return row[column] if column is not None and column < len(row) else None
 
     def _fitted(self, row: list[str]) -> list[str]:
         """A row that is wider or narrower than the header, made to fit it."""

@@ -82,10 +82,14 @@ def format_of(
         return "mbox"
     if (in_folder or suffix != ".txt") and _starts_as_mail(text):
         return "eml"
-    if _JSON_START.match(text):
+    if starts_as_json(text):
         return "json"
     is_prose = in_folder or suffix == ".txt"
     return _table_or_lines(path, text, options, is_prose)
+
+
+def starts_as_json(text: str) -> bool:
+    return bool(_JSON_START.match(text))
 
 
 def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from keyword_filter.errors import FilterError
+from keyword_filter.fields import field_of
 from keyword_filter.messages.cells import TEXT_NAMES, comparable
 from keyword_filter.messages.columns import Columns
 from keyword_filter.messages.decoding import Block
@@ -110,13 +111,11 @@ class JsonReader:
         if columns := self._columns:
             text = self._text_of(record, self._names[columns.text])
             if columns.label is not None and text.strip():
-                label = columns.read_label(_field(record, self._names[columns.label]))
-        names = self._options.keep
-        kept = [_field(record, name) for name in names] if names else ()
-        batch.add(self._source, line, text, label, kept)
+                label = columns.read_label(field_of(record, self._names[columns.label]))
+        batch.add(self._source, line, text, label, partial(field_of, record))
 
     def _text_of(self, record: JsonObject, name: str) -> str:
-        value = _field(record, name)
+        value = field_of(record, name)
         if isinstance(value, str):
             return value
         if value is None:
@@ -145,21 +144,8 @@ def _as_object(value: Any) -> JsonObject:
     raise FilterError("this is not a JSON object")
 
 
-def _field(record: Any, name: str) -> Any:
-    """A field in any letter case, or None. `author.name` is a field of a field."""
-    if not isinstance(record, dict):
-        return None
-    if name in record:
-        return record[name]
-    for key, value in record.items():
-        if comparable(key) == comparable(name):
-            return value
-    outer, dot, inner = name.partition(".")
-    return _field(record.get(outer), inner) if dot else None
-
-
 def _is_in_any(name: str, records: list[JsonObject]) -> bool:
-    return any(_field(record, name) is not None for record in records)
+    return any(field_of(record, name) is not None for record in records)
 
 
 def _refuse_text_elsewhere(record: JsonObject, usual_name: str) -> None:

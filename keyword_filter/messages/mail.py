@@ -8,11 +8,13 @@ from email.errors import MessageError
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
+from functools import partial
 from typing import Any, NamedTuple
 
 import webencodings
 
 from keyword_filter.errors import FilterError
+from keyword_filter.fields import Fields
 from keyword_filter.limits import MAX_MAIL_BYTES
 from keyword_filter.messages.html_text import html_to_text
 
@@ -27,10 +29,10 @@ _LONGEST_PARSED_HEADER = 2000
 
 
 class Mail(NamedTuple):
-    """The text of a mail, and the value of each header that was asked for."""
+    """The text of a mail, and its headers."""
 
     text: str
-    headers: list[str]
+    headers: Fields
 
 
 class _Policy(Compat32):
@@ -43,7 +45,7 @@ class _Policy(Compat32):
         return super().header_fetch_parse(name, value.strip()[:_LONGEST_PARSED_HEADER])
 
 
-def read_mail(raw: bytes, encoding: str | None, header_names: Sequence[str] = ()) -> Mail:
+def read_mail(raw: bytes, encoding: str | None) -> Mail:
     """Decode a mail. `encoding` serves where the mail declares no charset that is known."""
     if len(raw) > MAX_MAIL_BYTES:
         raise FilterError("a mail may be 64 MiB at most, with its attachments; leave it out")
@@ -51,8 +53,9 @@ def read_mail(raw: bytes, encoding: str | None, header_names: Sequence[str] = ()
         raise FilterError("a NUL byte, so this is binary or UTF-16; export the mail as .eml again")
     try:
         parsed = email.message_from_bytes(_unwrapped(raw), policy=_Policy())
-        subject = _header(parsed, "subject", encoding).strip()
-        headers = [_header(parsed, name, encoding) for name in header_names]
+        charset = next(filter(None, parsed.get_charsets()), None)
+        headers = partial(_header, list(parsed.raw_items()), charset, encoding)
+        subject = (headers("subject") or "").strip()
         body = _body(parsed, encoding).strip()
     except RecursionError:
         raise FilterError("its MIME parts are nested too deeply to read; leave it out") from None
@@ -71,13 +74,17 @@ def _unwrapped(raw: bytes) -> bytes:
     return raw.removeprefix(codecs.BOM_UTF8).lstrip()
 
 
-def _header(mail: Message, name: str, encoding: str | None) -> str:
+def _header(
+    headers: Sequence[tuple[str, str]], body_charset: str | None, encoding: str | None, name: str
+) -> str | None:
     """The decoded value of the first header with this name, on one line."""
-    values = (value for key, value in mail.raw_items() if key.lower() == name.lower())
-    data = next(values, "").encode("utf-8", "surrogateescape")
+    raw = next((value for key, value in headers if key.lower() == name.lower()), None)
+    if raw is None:
+        return None
+    data = raw.encode("utf-8", "surrogateescape")
     # Raw bytes in a header are UTF-8 by today's standard. In older mail they follow the body.
     is_utf_8 = "\ufffd" not in data.decode(errors="replace")
-    charset = "utf-8" if is_utf_8 else next(filter(None, mail.get_charsets()), None)
+    charset = "utf-8" if is_utf_8 else body_charset
     value = " ".join(_decode(data, charset, encoding).split())
     # `decode_header` gets only the encoded words, because it garbles raw text beside them.
     return _ENCODED_WORDS.sub(lambda words: _decode_words(words[0], encoding), value)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import compress, count
 
 from keyword_filter.errors import FilterError, error_at
+from keyword_filter.fields import no_fields
 from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.records import SURROGATE, Batch
@@ -22,7 +23,7 @@ def batch_of_lines(block: Block, as_samples: bool = False) -> Batch:
         lines=list(compress(count(block.first_line), trimmed)),
         messages=messages,
         labels=[None] * len(messages),
-        kept=[()] * len(messages),
+        fields=[no_fields] * len(messages),
         problems=problems,
     )
     if len(block.data) <= MAX_MESSAGE_CHARACTERS:

@@ -14,7 +14,7 @@ class ReadOptions:
     reading: Reading
     # "optional" labels must be good if the file has any. Bad ones are None with "if readable".
     labels: Literal["required", "optional", "if readable", "ignored"] = "ignored"
-    # These columns, JSON fields or mail headers are copied to `Batch.kept`.
+    # These columns, JSON fields or mail headers are wanted, so a file that lacks one is refused.
     keep: Sequence[str] = ()
     # A file of lines is then read as spam.txt is, so it may hold comments.
     as_samples: bool = False

@@ -158,8 +158,8 @@ def _batch_of_mails(source: str, mails: Sequence[RawMail], options: ReadOptions)
     batch = Batch()
     for raw in mails:
         try:
-            mail = read_mail(raw.data, options.reading.encoding, options.keep)
-            batch.add(source, raw.line, mail.text, kept=mail.headers)
+            mail = read_mail(raw.data, options.reading.encoding)
+            batch.add(source, raw.line, mail.text, fields=mail.headers)
         except FilterError as error:
             batch.add_problem(source, raw.line, error)
     return batch
@@ -170,10 +170,10 @@ def _batch_from_html(pending: PendingBatch) -> Batch:
 
     as_html = pending()
     batch = Batch(problems=as_html.problems)
-    for record, kept in zip(as_html, as_html.kept, strict=True):
+    for record in as_html:
         try:
             text = html_to_text(record.message)
-            batch.add(record.source, record.line, text, record.label, kept)
+            batch.add(record.source, record.line, text, record.label, record.fields)
         except FilterError as error:
             batch.add_problem(record.source, record.line, error)
     return batch

@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from keyword_filter.errors import error_at
+from keyword_filter.fields import Fields, no_fields
 from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.settings import Label
 
@@ -17,12 +18,13 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Record(NamedTuple):
-    """A message, with its place and, for a sample, its label."""
+    """A message, with its place, its other fields and, for a sample, its label."""
 
     source: str
     line: int
     message: str
     label: Label | None = None
+    fields: Fields = no_fields
 
 
 @dataclass
@@ -36,11 +38,11 @@ class Batch:
     lines: list[int] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
     labels: list[Label | None] = field(default_factory=list)
-    kept: list[Sequence[Any]] = field(default_factory=list)  # The values that `--keep` names.
+    fields: list[Fields] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Record]:
-        return map(Record, self.sources, self.lines, self.messages, self.labels)
+        return map(Record, self.sources, self.lines, self.messages, self.labels, self.fields)
 
     def add(
         self,
@@ -48,7 +50,7 @@ class Batch:
         line: int,
         message: str,
         label: Label | None = None,
-        kept: Sequence[Any] = (),
+        fields: Fields = no_fields,
     ) -> None:
         """Add a record. A message of white space alone becomes empty."""
         if len(message) > MAX_MESSAGE_CHARACTERS:
@@ -62,7 +64,11 @@ class Batch:
         self.lines.append(line)
         self.messages.append(message)
         self.labels.append(label)
-        self.kept.append(kept)
+        self.fields.append(fields)
+
+    def values_of(self, name: str) -> list[Any]:
+        """One field of every record."""
+        return [fields(name) for fields in self.fields]
 
     def add_problem(self, source: str, line: int, problem: object) -> None:
         self.problems += error_at(source, line, problem).problems
@@ -72,7 +78,7 @@ class Batch:
         self.lines += other.lines
         self.messages += other.messages
         self.labels += other.labels
-        self.kept += other.kept
+        self.fields += other.fields
         self.problems += other.problems
 
     def where(self, is_chosen: Sequence[bool]) -> "Batch":
@@ -82,7 +88,7 @@ class Batch:
             lines=list(compress(self.lines, is_chosen)),
             messages=list(compress(self.messages, is_chosen)),
             labels=list(compress(self.labels, is_chosen)),
-            kept=list(compress(self.kept, is_chosen)),
+            fields=list(compress(self.fields, is_chosen)),
             problems=self.problems,
         )
 

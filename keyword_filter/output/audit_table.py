@@ -22,7 +22,9 @@ _DETAIL_WIDTH = 200
 _WIDTH_BESIDE_EXAMPLE = 47
 
 
-def show_findings(terminal: Terminal, findings: Sequence[Finding], list_minor: bool) -> None:
+def show_findings(
+    terminal: Terminal, findings: Sequence[Finding], keyword_source: str, list_minor: bool
+) -> None:
     """The findings come gravest first. Without `list_minor`, minor ones may only be counted."""
     listed = findings if list_minor else _worth_listing(findings)
     listed = listed[: terminal.row_limit]
@@ -34,7 +36,7 @@ def show_findings(terminal: Terminal, findings: Sequence[Finding], list_minor: b
             str(finding.line),
             excerpt(finding.keyword, _KEYWORD_WIDTH),
             Text(finding.problem, "" if finding.is_minor else "bold red"),
-            _detail_cell(finding, terminal.width_beside(_WIDTH_BESIDE_EXAMPLE)),
+            _detail_cell(finding, keyword_source, terminal.width_beside(_WIDTH_BESIDE_EXAMPLE)),
         )
     if listed:
         terminal.print(table)
@@ -54,9 +56,9 @@ def _worth_listing(findings: Sequence[Finding]) -> Sequence[Finding]:
     return [finding for finding in listed if not finding.is_minor]
 
 
-def _detail_cell(finding: Finding, example_width: int) -> Text:
+def _detail_cell(finding: Finding, keyword_source: str, example_width: int) -> Text:
     detail = finding.detail
-    if finding.is_about_rule:  # Rules may come from several files.
+    if finding.source != keyword_source:  # It is a rule, and those may come from several files.
         detail = f"{PurePath(finding.source).name}: {detail}"
     cell = excerpt(detail, _DETAIL_WIDTH)
     for example in finding.examples:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
 from rich.text import Text
 
@@ -70,7 +71,7 @@ def show_rule_edit(terminal: Terminal, edit: Edit, wrong_label: Label) -> None:
         wrongly_hit.update(report.samples_of(wrong_label))
     terminal.print(table)
     terminal.print()
-    _show_wrongly_hit(terminal, sorted(wrongly_hit), wrong_label)
+    _show_wrongly_hit(terminal, sorted(wrongly_hit, key=attrgetter("source", "line")), wrong_label)
 
 
 def show_suggestions(terminal: Terminal, edit: Edit) -> None:

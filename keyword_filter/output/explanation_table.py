@@ -26,6 +26,8 @@ from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import Score, Scorer
 
 _MESSAGE_LINES = 12
+_RULE_HIT_LINES = 3
+_JUDGE_WIDTH = 10
 # Hits are looked for in no more of a message than this many lines would hold.
 _LINES_SEARCHED = 96
 # These are the cells that the other columns take beside the bars.
@@ -57,6 +59,9 @@ def show_explanation(
         _show_methods(terminal, score, scorer.model)
     if scorer.rules:
         _show_verdict(terminal, "Verdict", score.verdict, score.rule or "no rule hits")
+    if score.rule:
+        hit = excerpt(explanation.rule_hit, _RULE_HIT_LINES * terminal.width, style="bold")
+        terminal.print(" " * _JUDGE_WIDTH, Text.assemble('It hit "', hit, '".'))
     if scorer.model and explanation.bayes_rule:
         _show_cautions(terminal, explanation)
         probability = rounded_percent(score.probability, scorer.model.settings.unsure_range)
@@ -138,7 +143,7 @@ def _show_methods(terminal: Terminal, score: Score, model: Model) -> None:
 
 
 def _show_verdict(terminal: Terminal, judge: str, verdict: str, reason: str) -> None:
-    terminal.print(f"{judge:<10}", verdict_cell(verdict) + f": {for_terminal(reason)}")
+    terminal.print(f"{judge:<{_JUDGE_WIDTH}}", verdict_cell(verdict) + f": {for_terminal(reason)}")
 
 
 def _show_cautions(terminal: Terminal, explanation: Explanation) -> None:

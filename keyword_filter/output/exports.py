@@ -20,6 +20,7 @@ _EXPLANATION_FIELDS = (
     "log_odds",
     "spam_likelihood",
     "ham_likelihood",
+    "rule_hit",
 )
 _KEYWORD_EDIT_FIELDS = (
     "keyword",
@@ -82,7 +83,8 @@ def export_explanation(explanation: Explanation) -> Export:
         rows.append({"part": "absent", "heuristic": 0.0, "log_odds": explanation.absent})
         rows.append({"part": "prior", "heuristic": 0.0, "log_odds": explanation.prior})
     if rule := explanation.score.rule:
-        rows.append({"part": "rule", "keyword": rule, "heuristic": 0.0, "log_odds": 0.0})
+        row = {"part": "rule", "keyword": rule, "rule_hit": explanation.rule_hit}
+        rows.append({**row, "heuristic": 0.0, "log_odds": 0.0})
     return Export(_EXPLANATION_FIELDS, rows)
 
 

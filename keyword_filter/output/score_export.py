@@ -40,7 +40,7 @@ def scores_csv_header(kept_names: Sequence[str]) -> bytes:
     return csv_header([*_CSV_FIELDS, *_kept_fields(kept_names)])
 
 
-def scores_as_csv(scored: ScoredBatch) -> bytes:
+def scores_as_csv(scored: ScoredBatch, kept_names: Sequence[str]) -> bytes:
     batch = scored.batch
     scores = scored.scores
     if not len(scores):
@@ -56,10 +56,10 @@ def scores_as_csv(scored: ScoredBatch) -> bytes:
         _verdicts(b',%b,"', scores.methods.bayes_verdicts),
         csv_text_cells(batch.messages),
     ]
-    if scores.scorer.rules or any(batch.kept):
+    if scores.scorer.rules or kept_names:
         columns.append(_verdicts(b'",%b,', scores.final_verdicts))
         columns.append(_few_different_cells(scores.rule.tolist()))
-        columns += map(_kept_cells, zip(*batch.kept, strict=True))
+        columns += [_kept_cells(batch.values_of(name)) for name in kept_names]
         columns.append([b"\n"] * len(scores))
     else:
         columns.append(_verdicts(b'",%b,\n', scores.final_verdicts))
@@ -71,7 +71,7 @@ def scores_as_json_lines(scored: ScoredBatch, kept_names: Sequence[str]) -> byte
     values = {field: getattr(scored.scores, field).tolist() for field in Score._fields}
     values |= {"source": batch.sources, "line": batch.lines, "message": batch.messages}
     columns = [values[field] for field in _JSON_FIELDS]
-    columns += [map(_exactly, kept) for kept in zip(*batch.kept, strict=True)]
+    columns += [map(_exactly, batch.values_of(name)) for name in kept_names]
     fields = [*_JSON_FIELDS, *_kept_fields(kept_names)]
     rows = zip(*columns, strict=True)
     fields_with_values = map(zip, repeat(fields), rows)

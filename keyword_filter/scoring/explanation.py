@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from keyword_filter.fields import Fields, no_fields
 from keyword_filter.matching.hits import Span
+from keyword_filter.matching.rules import NO_RULE
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
 from keyword_filter.scoring.scorer import Score, Scorer
 from keyword_filter.scoring.weights import sigmoid
@@ -30,7 +32,7 @@ class BayesRule(NamedTuple):
 class Explanation(NamedTuple):
     """The shares add up to the heuristic score. With `prior` and `absent`, they give the log odds.
 
-    Where there are rules and no model, only `message` and `score` say anything.
+    Where there are rules and no model, only `message`, `score` and `rule_hit` say anything.
     """
 
     message: str
@@ -42,13 +44,16 @@ class Explanation(NamedTuple):
     absent_keywords: int = 0
     absence_credit: float = 1.0  # The share of the absent keywords' weight that is in `absent`.
     bayes_rule: BayesRule | None = None
+    rule_hit: str = ""  # This is the text that the deciding rule hit, as it was written.
 
 
-def explain(message: str, scorer: Scorer) -> Explanation:
-    scores = scorer.score([message])
+def explain_message(message: str, scorer: Scorer, fields: Fields = no_fields) -> Explanation:
+    scores = scorer.score([message], [fields])
+    (rule,) = scores.deciding_rules.tolist()
+    rule_hit = "" if rule == NO_RULE else scorer.rules.text_hit_by(rule, message, fields)
     model = scorer.model
     if not model:
-        return Explanation(message, scores[0], spans=[], shares=[])
+        return Explanation(message, scores[0], spans=[], shares=[], rule_hit=rule_hit)
 
     present = scores.counts.keywords
     hits = scores.counts.hits
@@ -80,4 +85,5 @@ def explain(message: str, scorer: Scorer) -> Explanation:
         absent_keywords=int(is_absent.sum()),
         absence_credit=credit,
         bayes_rule=BayesRule(prior_probability, given_spam, given_ham),
+        rule_hit=rule_hit,
     )

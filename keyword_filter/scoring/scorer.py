@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.errors import require_choice
+from keyword_filter.fields import Fields
 from keyword_filter.matching.hits import HitCounts
 from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.matcher import Matcher
@@ -30,18 +31,19 @@ class Scorer(NamedTuple):
     model: Model | None  # Without one, the rules judge alone.
     rules: RuleSet
 
-    def score(self, messages: Sequence[str]) -> "Scores":
+    def score(self, messages: Sequence[str], fields: Sequence[Fields] = ()) -> "Scores":
+        """`fields` are those of each message, if they have any. Only rules look at them."""
         counts_by_chunk = []
         rules_by_chunk = []
         for joined in join_in_chunks(messages):
             counts_by_chunk.append(self.matcher.count_joined(joined))
-            rules_by_chunk.append(self.rules.decide(joined))
+            rules_by_chunk.append(self.rules.decide_by_text(joined))
         counts = HitCounts.concatenate(counts_by_chunk)
         if self.model:
             methods = self.model.score(counts)
         else:
             methods = MethodScores.filled(len(messages), np.nan, NO_VERDICT)
-        return Scores(self, counts, methods, np.concatenate(rules_by_chunk))
+        return Scores(self, counts, methods, self.rules.decide(rules_by_chunk, fields))
 
 
 def apply_rules(bayes_verdicts: Ints, deciding_rules: Ints, rules: RuleSet) -> Ints:

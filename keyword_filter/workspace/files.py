@@ -14,8 +14,8 @@ from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.settings import InputFormat, Label, Reading
-from keyword_filter.workspace.conflicts import refuse_conflict_in_samples
 from keyword_filter.workspace.document import Document
+from keyword_filter.workspace.misfits import refuse_conflict_in_samples
 from keyword_filter.workspace.samples import parse_samples
 from keyword_filter.workspace.writing import file_lock, write_atomically
 
@@ -33,9 +33,13 @@ class FilterFile:
     is_starter: bool = False
     # It was looked for and not found. It reads as empty, and an edit starts it at `path`.
     is_missing: bool = False
+    # Its path has been made absolute, but results name it as the user did, from this folder.
+    named_from: Path | None = None
 
     @property
     def name(self) -> str:
+        if self.named_from and self.path.is_relative_to(self.named_from):
+            return source_name(self.path.relative_to(self.named_from))
         return source_name(self.path)
 
     def lines(self) -> list[str]:

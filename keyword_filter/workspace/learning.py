@@ -8,8 +8,8 @@ from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
 from keyword_filter.settings import LABELS, OTHER_LABEL, Label
-from keyword_filter.workspace.conflicts import is_conflict_mark
 from keyword_filter.workspace.files import FilterFile, locked
+from keyword_filter.workspace.misfits import is_conflict_mark
 from keyword_filter.workspace.workspace import Workspace
 
 SampleOutcome = Literal["added", "moved", "known", "overruled", "removed", "not found"]

@@ -12,11 +12,11 @@ from keyword_filter.matching.keyword_list import (
 from keyword_filter.matching.keywords import Keyword
 from keyword_filter.matching.rule_syntax import parse_rules
 from keyword_filter.settings import LABELS, ListName
-from keyword_filter.workspace.conflicts import refuse_conflict_in_list
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.files import locked
+from keyword_filter.workspace.misfits import require_list
 from keyword_filter.workspace.privacy import any_is_private
-from keyword_filter.workspace.workspace import RULE_LABELS, Workspace
+from keyword_filter.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,11 @@ def parse_entries(
 ) -> Sequence[Keyword]:
     """The keywords or the rules on the lines of one of the workspace's lists."""
     source = workspace.files[list_name].name
-    refuse_conflict_in_list(lines, source)
+    require_list(lines, source)
     if list_name == "keywords":
         return parse_keyword_list(lines, workspace.settings, source).listed
-    return parse_rules(lines, RULE_LABELS[list_name], workspace.settings.rule_match, source)
+    rule_file = workspace.own_rule_file(list_name)
+    return parse_rules(lines, rule_file.label, rule_file.match, source)
 
 
 def _line_of(entry: Keyword) -> str:

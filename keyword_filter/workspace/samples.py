@@ -23,11 +23,12 @@ def parse_samples(lines: Sequence[str], label: Label, source: str) -> list[Recor
 
 
 class Samples:
-    """The samples of both classes. The three attributes run side by side."""
+    """The samples of both classes. The attributes run side by side."""
 
     def __init__(self, records: Iterable[Record]) -> None:
         self.records = list(records)
         self.messages = [record.message for record in self.records]
+        self.fields = [record.fields for record in self.records]
         self.is_spam: Mask = np.array([record.label == "spam" for record in self.records], bool)
 
     def __len__(self) -> int:

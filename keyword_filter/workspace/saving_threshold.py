@@ -57,8 +57,8 @@ def _what_decides_probabilities(workspace: Workspace) -> dict[str, object]:
     for role in MODEL_ROLES:
         values[role] = workspace.files[role].path.resolve()
     for role, label in RULE_LABELS.items():
-        files = [rule_file.file for rule_file in workspace.rule_files if rule_file.label == label]
-        values[role] = {file.path.resolve() for file in files}
+        lists = [rule_file for rule_file in workspace.rule_files if rule_file.label == label]
+        values[role] = {(rule_file.file.path.resolve(), rule_file.match) for rule_file in lists}
     return values
 
 

@@ -7,15 +7,15 @@ from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_list import KeywordList, all_words, parse_keyword_list
 from keyword_filter.matching.keywords import distinct
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rule_syntax import parse_rules
+from keyword_filter.matching.rule_syntax import Rule, parse_rules
 from keyword_filter.matching.rules import RuleSet
 from keyword_filter.messages.records import Record
 from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import Scorer
 from keyword_filter.settings import LABELS, Label
 from keyword_filter.workspace.cache import Cache
-from keyword_filter.workspace.conflicts import refuse_conflict_in_list
 from keyword_filter.workspace.files import FilterFile
+from keyword_filter.workspace.misfits import require_list
 from keyword_filter.workspace.samples import Samples, has_both_classes
 from keyword_filter.workspace.workspace import GET_KEYWORDS, Workspace
 
@@ -61,13 +61,16 @@ class Snapshot:
         return Model(counts, self.samples.is_spam, self.settings)
 
     @cached_property
-    def rules(self) -> RuleSet:
-        match = self.settings.rule_match
+    def listed_rules(self) -> list[Rule]:
         rules = []
         for rule_file, lines in zip(self.workspace.rule_files, self._rule_lines, strict=True):
-            refuse_conflict_in_list(lines, rule_file.file.name)
-            rules += parse_rules(lines, rule_file.label, match, rule_file.file.name)
-        return RuleSet(rules, match)
+            require_list(lines, rule_file.file.name)
+            rules += parse_rules(lines, rule_file.label, rule_file.match, rule_file.file.name)
+        return rules
+
+    @cached_property
+    def rules(self) -> RuleSet:
+        return RuleSet(self.listed_rules)
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -78,9 +81,17 @@ class Snapshot:
             return Scorer(Matcher([], self.settings), None, self.rules)
         raise FilterError(self.why_no_model())
 
+    def has_sound_lists(self) -> bool:
+        """Whether the keywords and the rules can all be parsed."""
+        try:
+            _ = self.keyword_list, self.listed_rules
+        except FilterError:
+            return False
+        return True
+
     def parse_keywords(self, lines: Sequence[str]) -> KeywordList:
         """Parse lines as if the keyword file held them."""
-        refuse_conflict_in_list(lines, self._keyword_file.name)
+        require_list(lines, self._keyword_file.name)
         return parse_keyword_list(lines, self.settings, self._keyword_file.name)
 
     def require_model(self) -> Model:

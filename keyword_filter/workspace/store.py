@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from keyword_filter.errors import FilterError
 from keyword_filter.workspace.cache import Cache
+from keyword_filter.workspace.half_saved import HalfSavedFiles
 from keyword_filter.workspace.snapshot import Snapshot
 from keyword_filter.workspace.workspace import Stamp, Workspace
 
@@ -15,25 +16,37 @@ _THREAD_LOCK = threading.RLock()
 
 
 class Store:
-    """Holds the present `snapshot`. `find_workspace` is called anew for each one."""
+    """Holds the present `snapshot`. `find_workspace` is called anew for each one.
+
+    `problems` say why the files are not in use as they are now. It is empty if they are.
+    """
 
     def __init__(self, find_workspace: Callable[[], Workspace]) -> None:
         self._find_workspace = find_workspace
         workspace = find_workspace()
         self._cache = Cache(on_disk=workspace.folder is not None)
-        self.snapshot = Snapshot(workspace, self._cache)
-        # These two let `reload` report a bad edit only once. The first is the stamp of the files
-        # as they were last read, well or badly. The second is why they could not even be found.
-        self._last_stamp: Stamp | None = self.snapshot.stamp
-        self._last_search_problems: tuple[str, ...] = ()
+        self.problems: tuple[str, ...] = ()
+        # This is the stamp of the files as they were last read, well or badly.
+        self._last_stamp: Stamp | None = None
+        self._adopt(Snapshot(workspace, self._cache))
 
     @contextmanager
-    def editing(self) -> Iterator[Workspace]:
-        """For an edit of the files. A new snapshot is taken after it."""
+    def editing(self, *roles: str) -> Iterator[Workspace]:
+        """For an edit of the files with these roles. A new snapshot is taken after it.
+
+        If someone else has spoiled a file meanwhile, the last good snapshot stays. `reload` then
+        reports the problem, and takes up the edit once that is mended.
+        """
         with _THREAD_LOCK:
             yield self.snapshot.workspace
-            self.snapshot = Snapshot(self._find_workspace(), self._cache)
-            self._note_reading(self.snapshot.stamp)
+            # This edit may have emptied its own files, and means it.
+            self._half_saved.forget(self.snapshot.workspace.files[role].path for role in roles)
+            if self._half_saved.may_exist():
+                return
+            with suppress(FilterError):
+                snapshot = Snapshot(self._find_workspace(), self._cache)
+                if snapshot.has_sound_lists() or not self.snapshot.has_sound_lists():
+                    self._adopt(snapshot)
 
     def reload(self) -> bool:
         """Take up any change to the files, and say whether there was one.
@@ -41,29 +54,37 @@ class Store:
         A bad edit raises FilterError, once, and the last good snapshot stays.
         """
         with _THREAD_LOCK:
+            if self._half_saved.may_exist():
+                return False
             try:
                 workspace = self._find_workspace()
             except FilterError as error:
-                if error.problems == self._last_search_problems:
-                    return False
-                self._last_search_problems = error.problems
+                is_reported = error.problems == self.problems
                 self._last_stamp = None
+                self.problems = error.problems
+                if is_reported:
+                    return False
                 raise
-
             stamp = workspace.stamp()
-            if stamp == self._last_stamp:
+            return stamp != self._last_stamp and self._take_up(workspace, stamp)
+
+    def _take_up(self, workspace: Workspace, stamp: Stamp) -> bool:
+        try:
+            snapshot = Snapshot(workspace, self._cache)
+            # Saving may have begun since the last look, and then the files were read half saved.
+            if self._half_saved.may_exist() or workspace.stamp() != stamp:
                 return False
-            self._note_reading(stamp)
-            self.snapshot = self._usable_snapshot(workspace)
-            return True
+            if not snapshot.scorer.model and self.snapshot.model:
+                raise FilterError(snapshot.why_no_model())
+        except FilterError as error:
+            self._last_stamp = stamp
+            self.problems = error.problems
+            raise
+        self._adopt(snapshot)
+        return True
 
-    def _note_reading(self, stamp: Stamp) -> None:
-        self._last_stamp = stamp
-        self._last_search_problems = ()
-
-    def _usable_snapshot(self, workspace: Workspace) -> Snapshot:
-        """A new snapshot, if it can score. A filter that had a model must still have one."""
-        snapshot = Snapshot(workspace, self._cache)
-        if not snapshot.scorer.model and self.snapshot.model:
-            raise FilterError(snapshot.why_no_model())
-        return snapshot
+    def _adopt(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._half_saved = HalfSavedFiles(snapshot.workspace.paths())
+        self._last_stamp = snapshot.stamp
+        self.problems = ()

@@ -1,16 +1,18 @@
 """Which files and settings make up a filter, given its folder and the user's options."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.settings import (
     LABELS,
     FileChoices,
     Label,
+    MatchMode,
     PathLike,
     Reading,
     Settings,
@@ -19,7 +21,7 @@ from keyword_filter.settings import (
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.files import FilterFile, MemoryFile
 from keyword_filter.workspace.folder import MODEL_ROLES, USUAL_PLACES, Folder, starter_path
-from keyword_filter.workspace.saved_settings import as_paths, load_saved_options
+from keyword_filter.workspace.saved_settings import SETTINGS_FILE, as_paths, load_saved_options
 
 # This is the verdict that each list of rules gives.
 RULE_LABELS: dict[str, Label] = {"block": "spam", "allow": "ham"}
@@ -31,10 +33,11 @@ Stamp = tuple[object, ...]
 
 
 class RuleFile(NamedTuple):
-    """A list of rules, and the verdict that they give."""
+    """A list of rules, the verdict that they give, and how they are read."""
 
     file: FilterFile
     label: Label
+    match: MatchMode
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,23 @@ class Workspace:
     settings: Settings
     reading: Reading
     folder: Path | None  # A filter that was made from lists has none.
+
+    def own_rule_file(self, role: str) -> RuleFile:
+        """The block or allow list that commands edit. It may be yet to be started."""
+        file = self.files[role]
+        for rule_file in self.rule_files:
+            if rule_file.file.path.resolve() == file.path.resolve():
+                return RuleFile(file, RULE_LABELS[role], rule_file.match)
+        return RuleFile(file, RULE_LABELS[role], self.settings.rule_match)
+
+    def all_files(self) -> list[FilterFile]:
+        return [*self.files.values(), *(rule_file.file for rule_file in self.rule_files)]
+
+    def paths(self) -> list[Path]:
+        """All the files on disk that the filter is made from, or would be if they existed."""
+        if not self.folder:
+            return []
+        return [self.folder / SETTINGS_FILE, *(file.path for file in self.all_files())]
 
     def require_files(self, *roles: str) -> None:
         missing = [role for role in roles if self.files[role].is_missing]
@@ -75,9 +95,7 @@ class Workspace:
         raise FilterError("message.txt not found; name a file, or give --text, or - for stdin")
 
     def stamp(self) -> Stamp:
-        files = [*self.files.values(), *(rule_file.file for rule_file in self.rule_files)]
-        paths = [file.path for file in files] if self.folder else []
-        return self.settings, self.reading, stamp_of(paths)
+        return self.settings, self.reading, stamp_of(self.paths())
 
     def _remedy(self) -> str:
         """The next step for a filter that lacks a file."""
@@ -101,12 +119,16 @@ def workspace_in_memory(lines: Mapping[str, Sequence[str]], settings: Settings) 
     files: dict[str, FilterFile] = {
         role: MemoryFile(role, Document.of_lines(lines[role])) for role in lines
     }
-    rule_files = [RuleFile(files[role], label) for role, label in RULE_LABELS.items()]
+    rule_files = [
+        RuleFile(files[role], label, settings.rule_match) for role, label in RULE_LABELS.items()
+    ]
     return Workspace(files, rule_files, settings, Reading(), folder=None)
 
 
 def find_workspace(
-    directory: PathLike | None, given: Mapping[str, Any], may_use_starter: bool = False
+    directory: PathLike | None,
+    given: Mapping[str, Any],
+    may_use_starter: bool = False,
 ) -> Workspace:
     """Find a filter's files. `given` has options by name, and one that is None was not given.
 
@@ -115,16 +137,20 @@ def find_workspace(
     folder = Folder(Path(directory or "."))
     saved = load_saved_options(folder.path)
     given = {name: value for name, value in given.items() if value is not None}
+    require_choice("--rule-match", given.get("rule_match", "word"), MatchMode)
     choices, reading, settings = sort_options(_merge_options(saved, given))
 
     files = {role: _model_file(role, folder, choices, reading) for role in MODEL_ROLES}
     rule_files = []
     for role, label in RULE_LABELS.items():
-        places = _rule_places(role, folder, files["keywords"].path)
-        is_missing = not any(path.exists() for path in places)
-        files[role] = FilterFile(places[0], choices.model_encoding, is_missing=is_missing)
-        paths = _rule_paths(places, getattr(choices, role), files["keywords"].path)
-        rule_files += [RuleFile(FilterFile(path, choices.model_encoding), label) for path in paths]
+        keywords = files["keywords"].path
+        places = _rule_places(role, folder, keywords)
+        existing = [path for path in places if path.exists()]
+        files[role] = FilterFile(places[0], choices.model_encoding, is_missing=not existing)
+        # A file that the user has named as the keywords holds no rules, whatever it is called.
+        modes = {path: settings.rule_match for path in existing if path != keywords}
+        modes |= _named_lists(role, saved, given, settings)
+        rule_files += _rule_files(modes, label, choices.model_encoding)
 
     # Beside a user's own samples, any part of the starter set would make a nonsense model.
     has_own_samples = choices.spam or choices.ham
@@ -136,17 +162,42 @@ def find_workspace(
     return Workspace(files, rule_files, settings, reading, folder.path)
 
 
+def anchored_finder(
+    directory: PathLike | None, given: Mapping[str, Any]
+) -> Callable[[], Workspace]:
+    """A `find_workspace` that finds the same files, whatever the current folder is by then."""
+    anchored = dict(given)
+    for role in MODEL_ROLES:
+        if given.get(role):
+            anchored[role] = Path(given[role]).absolute()
+    for role in RULE_LABELS:
+        anchored[role] = [path.absolute() for path in as_paths(given.get(role) or [])]
+    folder = Path(directory or ".")
+    named_from = None if folder.is_absolute() else Path.cwd()
+    return partial(_find_anchored, folder.absolute(), anchored, named_from)
+
+
+def _find_anchored(folder: Path, given: Mapping[str, Any], named_from: Path | None) -> Workspace:
+    workspace = find_workspace(folder, given)
+    for file in workspace.all_files():
+        file.named_from = named_from
+    return workspace
+
+
 def _merge_options(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """What is given wins over what is saved, but lists of rules add up."""
-    options = dict(saved)
+    """What is given wins over what is saved."""
+    saved = _without_lists(saved)
     # These two are one choice, so either replaces both.
     if "threshold" in given or "unsure" in given:
-        options.pop("threshold", None)
-        options.pop("unsure", None)
-    options |= given
-    for role in RULE_LABELS:
-        options[role] = [*saved.get(role, []), *as_paths(given.get(role, []))]
-    return options
+        saved.pop("threshold", None)
+        saved.pop("unsure", None)
+    return saved | _without_lists(given)
+
+
+def _without_lists(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options without the lists that they name. Their `rule_match` is for those lists alone."""
+    left_out = [*RULE_LABELS, "rule_match"] if _names_lists(options) else []
+    return {name: value for name, value in options.items() if name not in left_out}
 
 
 def _model_file(role: str, folder: Folder, choices: FileChoices, reading: Reading) -> FilterFile:
@@ -174,12 +225,27 @@ def _rule_places(role: str, folder: Folder, keywords: Path) -> list[Path]:
     return [in_folder, beside_keywords] if in_folder else [beside_keywords]
 
 
-def _rule_paths(places: Sequence[Path], named: Sequence[Path], keywords: Path) -> list[Path]:
-    """The lists that apply: the filter's own, and those that the user named. Each comes once."""
-    # A file that the user has named as the keywords holds no rules, whatever it is called.
-    own = [path for path in places if path.exists() and path != keywords]
-    different = {os.path.realpath(path): path for path in [*own, *named]}
-    return list(different.values())
+def _named_lists(
+    role: str, saved: Mapping[str, Any], given: Mapping[str, Any], settings: Settings
+) -> dict[Path, MatchMode]:
+    """The further block or allow lists. Each is read by the `rule_match` that it was named with."""
+    modes: dict[Path, MatchMode] = {}
+    for options in (saved, given):
+        mode = options.get("rule_match", settings.rule_match)
+        modes |= dict.fromkeys(as_paths(options.get(role, [])), mode)
+    return modes
+
+
+def _rule_files(
+    modes: Mapping[Path, MatchMode], label: Label, encoding: str | None
+) -> list[RuleFile]:
+    """A list that is reached by two paths counts once, and is read as it was named last."""
+    different = {os.path.realpath(path): path for path in modes}
+    return [RuleFile(FilterFile(path, encoding), label, modes[path]) for path in different.values()]
+
+
+def _names_lists(options: Mapping[str, Any]) -> bool:
+    return any(options.get(role) for role in RULE_LABELS)
 
 
 def _file_stamp(path: PathLike) -> Stamp | None:

@@ -75,6 +75,13 @@ def false_block_test(corpora):
     return only_in_spam[:1000], ham
 
 
+def common_words_test(corpora):
+    """The 3,000 commonest English words of five letters or more; and all the English ham."""
+    spam, ham = english_messages(corpora)
+    counts = count_words(spam + ham, least_letters=5)
+    return [word for word, _ in counts.most_common(3000)], ham
+
+
 def is_readable(keyword):
     """Words, a link, one symbol, a named keyword, a digit shape, or a wildcard on four letters."""
     text = re.sub(r"\\d(\{\d+\})?", "0", keyword)

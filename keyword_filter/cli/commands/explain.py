@@ -25,6 +25,7 @@ from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.output.explanation_table import show_explanation
 from keyword_filter.output.exports import export_explanation
+from keyword_filter.scoring.explanation import explain_message
 
 _MOST_LINES_LISTED = 5
 
@@ -53,10 +54,12 @@ def explain(
     spam_filter = open_to_score(options, may_use_starter=output.is_table)
     texts = [] if text is None else decode_arguments([text])
     records = read_records(files or [], ReadOptions(spam_filter.workspace.reading), texts)
-    explanation = spam_filter.explain(_choose_record(records, file, line).message)
+    record = _choose_record(records, file, line)
+    scorer = spam_filter.snapshot.scorer
+    explanation = explain_message(record.message, scorer, record.fields)
 
     if output.is_table:
-        show_explanation(output.terminal(), explanation, spam_filter.snapshot.scorer, likelihoods)
+        show_explanation(output.terminal(), explanation, scorer, likelihoods)
     else:
         output.write(export_explanation(explanation))
     if text and _could_be_a_file(text):

@@ -1,5 +1,6 @@
 """The `keywords` commands: `add`, `remove`, `audit` and `suggest`."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from keyword_filter.analysis.audit import Finding
 from keyword_filter.analysis.edits import Action, Edit
+from keyword_filter.analysis.keyword_report import KeywordReport
 from keyword_filter.analysis.upkeep import upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.parameters import Format, Limit, decode_arguments, option
@@ -20,6 +22,7 @@ from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.settings import OTHER_LABEL, ListName
 from keyword_filter.workspace.workspace import RULE_LABELS
 
+_MAIL_ADDRESS = re.compile(r"[^\s@/<>]*@[\w-]+(?:\.[\w-]+)+")
 _USUAL_CHANGES_SHOWN = 10
 _USUAL_SUGGESTIONS_SHOWN = 20
 
@@ -65,7 +68,8 @@ def audit(options: SharedOptions, format: Format = "table", limit: Limit = None)
     with ProgressBar() as bar:
         findings = spam_filter.audit(progress=bar.update)
     if output.is_table:
-        show_findings(output.terminal(), findings, list_minor=limit is not None)
+        keyword_source = spam_filter.workspace.files["keywords"].name
+        show_findings(output.terminal(), findings, keyword_source, list_minor=limit is not None)
     else:
         output.write(export_tuples(Finding._fields, findings))
     print_notices(*upkeep_advice(spam_filter.snapshot))
@@ -129,6 +133,25 @@ def _edit_list(
         print_notices(f"{path} is unchanged.")
     if list_name == "keywords":
         print_notices(*upkeep_advice(spam_filter.snapshot))
+    else:
+        for report in edit.keywords:
+            print_notices(*_notices_about_rule(report, action, list_name))
+
+
+def _notices_about_rule(report: KeywordReport, action: Action, list_name: ListName) -> list[str]:
+    rule = report.keyword
+    if action == "remove":
+        return [
+            f"{rule} still applies from {place}; delete it there." for place in report.elsewhere
+        ]
+    if _MAIL_ADDRESS.fullmatch(rule):
+        return [
+            f"That rule looks for {rule} in the text of a message. To {list_name} its sender, "
+            f"add '<from> {rule}' instead."
+        ]
+    if rule.lower().startswith("<from>") and not report.samples:
+        return ["spam.txt and ham.txt keep no senders, so they cannot show what this rule hits."]
+    return []
 
 
 def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:

@@ -1,14 +1,20 @@
-"""Refuses a file in which git has left the marks of a merge conflict."""
+"""Refuses lines that would load, but not as what they are: git's conflict marks, or JSON."""
 
 from collections.abc import Sequence
 
 from keyword_filter.errors import FilterError, error_at
+from keyword_filter.messages.formats import starts_as_json
 
+_LINES_TO_JUDGE_BY = 10
 _OUTER_MARKS = ("<<<<<<< ", ">>>>>>> ")
 
 
-def refuse_conflict_in_list(lines: Sequence[str], source: str) -> None:
-    """Either outer mark is enough. A lone `=======` may be meant, as a keyword or a divider."""
+def require_list(lines: Sequence[str], source: str) -> None:
+    """Raise unless these can be the lines of a list of keywords or rules."""
+    if starts_as_json("\n".join(lines[:_LINES_TO_JUDGE_BY])):
+        remedy = "give a text file with one entry on each line, such as `jq -r '.[]'` makes"
+        raise FilterError(f"{source} is JSON; {remedy}")
+    # Either outer mark is enough. A lone `=======` may be meant, as a keyword or a divider.
     for number, line in enumerate(lines, 1):
         if line.startswith(_OUTER_MARKS):
             raise _conflict_error(source, number)

@@ -1,0 +1,25 @@
+"""What a message has beside its text: the columns of its row, its JSON fields or its headers."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+# This gives the value of a field by its name, or None if the message has no such field.
+Fields = Callable[[str], Any]
+
+
+def no_fields(name: str) -> None:
+    """The `Fields` of a message that is nothing but text."""
+
+
+def field_of(record: object, name: str) -> Any:
+    """A field of a JSON object in any letter case, or None. `author.name` is a field of a field."""
+    if not isinstance(record, Mapping):
+        return None
+    if name in record:
+        return record[name]
+    wanted = name.strip().casefold()
+    for key, value in record.items():
+        if str(key).strip().casefold() == wanted:
+            return value
+    outer, dot, inner = name.partition(".")
+    return field_of(field_of(record, outer), inner) if dot else None

@@ -1,0 +1,134 @@
+"""Rules about a field of a message, such as its sender."""
+
+import json
+from pathlib import Path
+
+import pytest
+from conftest import (
+    posix_only,
+    read_lines,
+    read_record,
+    running,
+    scored,
+    send,
+    wait_until,
+    write_lines,
+)
+
+from keyword_filter import KeywordFilter
+
+PEST_RULE = "<from> pest@annoy.example"
+
+
+def verdict(fields, block=(), allow=(), message="hello"):
+    return KeywordFilter([], [], block=block, allow=allow).score(message, fields=fields).verdict
+
+
+@pytest.mark.parametrize(
+    ("rule", "fields", "is_blocked"),
+    [
+        (PEST_RULE, {"from": "pest@annoy.example"}, True),
+        (PEST_RULE, {"From": '"Pest, The" <PEST@Annoy.example>'}, True),
+        (PEST_RULE, {"from": "pest@annoy.example (The Pest)"}, True),
+        (PEST_RULE, {"from": '"pest@annoy.example" <friend@good.example>'}, False),
+        (PEST_RULE, {"from": '"A <pest@annoy.example>" <friend@good.example>'}, False),
+        (PEST_RULE, {"from": "other.pest@annoy.example"}, False),
+        (PEST_RULE, {"to": "pest@annoy.example"}, False),
+        (PEST_RULE, {"from": None}, False),
+        ("<from> The Pest <pest@annoy.example>", {"from": "pest@annoy.example"}, True),
+        ("<From>pest@annoy.example", {"from": "pest@annoy.example"}, True),
+        ("<from> @shop.example", {"from": "A <a@shop.example>"}, True),
+        ("<from> *@shop.example", {"from": "a@shop.example"}, True),
+        ("<from> @shop.example", {"from": "a@mail.shop.example"}, False),
+        ("<from> @shop.example", {"from": "a@shop.example.test"}, False),
+        ("<to> b@x.example", {"to": "a@x.example, B <b@x.example>"}, True),
+        ("<list-id> dev.lists.example", {"List-Id": "Developers <dev.lists.example>"}, True),
+        ("<author> bot7", {"author": "BOT7"}, True),
+        ("<author> bot7", {"author": "bot77"}, False),
+        ("<author> bot7", {"author": "I am <bot7>"}, False),
+        ("<author> @bot7", {"author": "@bot7"}, True),
+        ("<author.name> A B", {"Author": {"name": "a  b"}}, True),
+        ("<user id> 7", {"user id": 7}, True),
+    ],
+)
+def test_a_field_must_have_the_value(rule, fields, is_blocked):
+    assert (verdict(fields, block=[rule]) == "spam") == is_blocked
+
+
+def test_a_mention_of_the_sender_is_no_hit_unless_the_rule_is_escaped():
+    assert verdict(None, block=[PEST_RULE], message=PEST_RULE) == "unsure"
+    assert verdict(None, block=["\\" + PEST_RULE], message=PEST_RULE) == "spam"
+
+
+def test_block_beats_allow_whichever_is_about_a_field():
+    sender = {"from": "pest@annoy.example"}
+    assert verdict(sender, allow=[PEST_RULE]) == "ham"
+    assert verdict(sender, block=["hello"], allow=[PEST_RULE]) == "spam"
+    assert verdict(sender, block=[PEST_RULE], allow=["hello"]) == "spam"
+
+
+def test_an_exception_spares_one_address_of_a_domain():
+    block = ["<from> @shop.example", "!<from> orders@shop.example"]
+    assert verdict({"from": "news@shop.example"}, block) == "spam"
+    assert verdict({"from": "orders@shop.example"}, block) == "unsure"
+
+
+def test_many_messages_each_have_their_own_fields():
+    spam_filter = KeywordFilter([], [], block=["<author> bot7"])
+    scores = spam_filter.score_many(["a", "a"], fields=[{"author": "ann"}, {"author": "bot7"}])
+    assert scores.verdict.tolist() == ["unsure", "spam"]
+    with pytest.raises(TypeError, match="for each message"):
+        spam_filter.score_many(["a", "a"], fields=[{}])
+
+
+FILES = {
+    "a.csv": "From,text\nfriend@good.example,hello\npest@annoy.example,hello\n",
+    "a.jsonl": '{"text": "hello"}\n{"from": "pest@annoy.example", "text": "hello"}\n',
+    "a.mbox": (
+        "From a 09:00\nFrom: friend@good.example\n\nhello\n\n"
+        "From a 09:00\nFrom: =?utf-8?q?P=C3=A9st?=\n <pest@annoy.example>\n\nhello\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_sender_is_blocked_in_every_format(small, name):
+    Path(name).write_text(FILES[name])
+    small("keywords", "add", "--list", "block", PEST_RULE)
+    friend, pest = scored(small, name)
+    assert friend["verdict"] == "ham"
+    assert pest["rule"] == f"block.txt:1: {PEST_RULE}"
+
+    explanation = small("explain", "--file", name, "--line", pest["line"], "--format", "jsonl")
+    assert "pest@annoy.example" in explanation.records[-1]["rule_hit"]
+    with_rules = small("evaluate", "--test-spam", name, "--format", "jsonl").records[-1]
+    assert with_rules["missed_spam"] == 1
+
+    small("keywords", "remove", "--list", "block", PEST_RULE.upper())
+    assert Path("block.txt").read_bytes() == b""
+
+
+def test_delivery_allows_a_sender(small):
+    write_lines("allow.txt", ["<from> @good.example"])
+    write_lines("m.eml", ["From: Ann <ann@good.example>", "", "win money"])
+    assert "; rule=allow" in small("score", "m.eml", "--format", "mail").out
+
+
+@posix_only
+def test_a_stream_takes_up_a_rule_about_a_field_that_it_did_not_need_before(small):
+    line = json.dumps({"author": "bot7", "text": "hello"}) + "\n"
+    with running("score", "-", "--input-format", "jsonl", "--format", "jsonl") as process:
+
+        def is_blocked():
+            send(process, line)
+            return read_record(process)["verdict"] == "spam"
+
+        assert not is_blocked()
+        write_lines("block.txt", ["<author> bot7"])
+        assert wait_until(is_blocked)
+
+
+def test_adding_a_bare_address_mentions_the_sender_form(small):
+    result = small("keywords", "add", "--list", "block", "pest@annoy.example")
+    assert f"'{PEST_RULE}'" in result.err
+    assert read_lines("block.txt") == ["pest@annoy.example"]
