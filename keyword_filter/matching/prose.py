@@ -102,7 +102,11 @@ def _is_parted_as_prose(entry: str, spelling: Spelling) -> bool:
         return False
     if "." in entry and " ." in spelling.text:
         return False  # Prose has no space before a dot, and `shop . example` has.
+    return _has_gaps_of_prose(entry, spelling)
 
+
+def _has_gaps_of_prose(entry: str, spelling: Spelling) -> bool:
+    """The same question, for the gaps that the text has inside the entry's words."""
     breaks = [gap for gap in spelling.added_gaps if _BREAK_IN_PROSE.search(gap)]
     if re.search(r"\d", entry):
         # `lucky 88` is how people write such a name. `bet 3.65` and `lucky, 88` are not.

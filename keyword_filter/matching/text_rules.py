@@ -32,13 +32,10 @@ class TextRules:
         for number, rule in enumerate(rules):
             if not rule.field:
                 numbers_by_mode.setdefault(rule.match, []).append(number)
-        self._matchers = [
-            (
-                Matcher([rules[number] for number in numbers], Settings(match=mode)),
-                np.array(numbers),
-            )
-            for mode, numbers in numbers_by_mode.items()
-        ]
+        self._matchers = []
+        for mode, numbers in numbers_by_mode.items():
+            matcher = Matcher([rules[number] for number in numbers], Settings(match=mode))
+            self._matchers.append((matcher, np.array(numbers)))
 
         disguisable = np.flatnonzero(is_by_word & self._is_block_rule & ~self._is_exception)
         patterns = {number: rules[number].pattern for number in disguisable.tolist()}
