@@ -16,7 +16,7 @@ from keyword_filter.analysis.chooser import Chooser
 
 LIST = Path("KeyWords.txt")
 REFRESH = "keywords suggest --replace --write"
-NOTE = "; The suggestions above saw the first {} spam and {} ham samples."
+NOTE = "; The {} suggestions above saw the first {} spam and {} ham samples."
 
 
 def made_up_messages(label, count, rng):
@@ -64,6 +64,28 @@ def test_evaluate_gives_the_errors_of_the_real_list_and_a_refresh_mends_them(gro
     assert bayes_metrics(grown)["errors"] == report["errors_after"]
 
 
+def test_suggestions_that_were_deleted_in_an_editor_get_no_credit(cli):
+    # Three in four spam say `win`, and nothing else tells them from ham.
+    spam = [f"win {number}" for number in range(30)] + [f"zebra {number}" for number in range(10)]
+    write_lines("spam.txt", spam)
+    write_lines("ham.txt", [f"hey {number}" for number in range(60)])
+    write_lines(LIST, ["zebra ; suggested", NOTE.format(3, 40, 60)])
+    assert bayes_metrics(cli)["errors"] == 30
+
+
+def test_forgotten_samples_leave_the_note(cli):
+    write_lines("spam.txt", ["; a comment", "win one", "win two", "win three"])
+    write_lines("ham.txt", ["hi one", "hi two"])
+    write_lines(LIST, ["win ; suggested", NOTE.format(1, 2, 2)])
+    cli("forget", "--text", "win two", "--text", "win three", "--text", "hi one")
+    assert read_lines(LIST) == ["win ; suggested", NOTE.format(1, 1, 1)]
+
+
+def test_block_rules_are_named_when_no_threshold_will_do(grown):
+    write_lines("block.txt", ["n*"])
+    assert "block rules cause 660" in grown("evaluate", "--false-alarms", "5%").err
+
+
 def test_a_saved_threshold_holds_for_the_real_list(grown):
     grown("evaluate", "--false-alarms", "5%", "--save")
     assert future_metrics(grown)["false_alarms"] / 660 < 0.08
@@ -94,7 +116,7 @@ def test_later_samples_are_scored_with_the_real_keywords():
     # No fold would choose `zebra`, as no sample that the suggestions saw contains it.
     spam = ["win"] * 10 + [f"zebra {number}" for number in range(30)]
     ham = [f"hello {number}" for number in range(40)]
-    lines = ["zebra ; suggested", NOTE.format(10, 10)]
+    lines = ["zebra ; suggested", NOTE.format(1, 10, 10)]
     result = KeywordFilter(spam, ham, lines, bayes="bernoulli").evaluate()
     later_spam = [message for message in result.messages if "zebra" in message.message]
     assert {message.bayes_verdict for message in later_spam} == {"spam"}
@@ -112,7 +134,7 @@ def test_commands_say_when_the_list_has_fallen_behind(grown, command):
 @pytest.mark.parametrize(("seen", "is_behind"), [(219, False), (218, True)])
 def test_a_list_falls_behind_when_a_class_grows_by_a_fifth(seen, is_behind):
     # There are 262 spam samples, and 218 × 1.2 is 261.6.
-    lines = ["free ; suggested", NOTE.format(seen, len(STARTER_HAM))]
+    lines = ["free ; suggested", NOTE.format(1, seen, len(STARTER_HAM))]
     caveats = KeywordFilter(STARTER_SPAM, STARTER_HAM, lines).evaluate().caveats
     assert any(REFRESH in caveat for caveat in caveats) == is_behind
 
@@ -121,7 +143,8 @@ def test_a_list_with_no_note_says_how_to_renew_it(grown):
     write_lines(LIST, read_lines(LIST)[:-1])
     assert "does not say which samples" in grown("evaluate").err
     grown(*REFRESH.split())
-    assert read_lines(LIST)[-1] == NOTE.format(660, 660)
+    *suggestions, note = read_lines(LIST)
+    assert note == NOTE.format(len(suggestions), 660, 660)
     assert REFRESH not in grown("evaluate").err
 
 
@@ -132,7 +155,7 @@ def test_each_round_of_suggestions_has_its_own_note(grown):
     ).records
     lines = read_lines(LIST)
     assert lines[: len(first_round)] == first_round
-    assert lines[-1] == NOTE.format(660, 660)
+    assert lines[-1] == NOTE.format(len(lines) - len(first_round) - 1, 660, 660)
     assert bayes_metrics(grown)["errors"] == first["errors_after"]
     # Most of the list is still old, and the figure must not pretend otherwise.
     assert first["errors_after"] == approx(future_metrics(grown)["errors"], rel=0.25)
@@ -163,7 +186,7 @@ def test_replace_keeps_the_order_and_a_persons_lines(grown):
     assert staying[0] == own_line
     assert len(staying) > 10
     assert after[: len(staying)] == staying
-    assert sum(line.startswith("; The suggestions") for line in after) == 1
+    assert sum("suggestions above" in line for line in after) == 1
 
 
 def test_suggest_fills_the_list_and_then_points_to_replace(grown, monkeypatch):

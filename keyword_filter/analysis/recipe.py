@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keyword_filter.matching.keyword_list import KeywordList, SampleCounts
+from keyword_filter.matching.keyword_list import KeywordList, SampleCounts, SampleNote
 from keyword_filter.matching.keywords import Keyword, distinct
 
 
@@ -13,6 +13,7 @@ class Round(NamedTuple):
     keywords: Sequence[Keyword]  # It chose these. A person may have rejected some since.
     known: Sequence[Keyword]  # These were on the list already.
     seen: SampleCounts | None  # It is None if the list does not say.
+    deleted_count: int  # So many more were chosen, and then deleted in an editor.
 
 
 class Recipe(NamedTuple):
@@ -30,18 +31,21 @@ def recipe_of(keyword_list: KeywordList) -> Recipe:
     ever_suggested = distinct(suggested + keyword_list.rejected) if suggested else []
 
     # `suggest` appends its keywords and then a note of the samples, so each note ends a round.
-    round_ends: dict[int, SampleCounts | None] = dict(keyword_list.sample_notes)
+    round_ends: dict[int, SampleNote | None] = dict(keyword_list.sample_notes)
     last_note = max(round_ends, default=0)
     if any(keyword.line > last_note for keyword in suggested):
         round_ends[max(keyword.line for keyword in ever_suggested)] = None
 
     rounds = []
     start = 0
-    for end, seen in round_ends.items():
+    for end, note in round_ends.items():
         chosen = [keyword for keyword in ever_suggested if start < keyword.line <= end]
         known = [keyword for keyword in handwritten if keyword.line < end]
         known += [keyword for keyword in ever_suggested if keyword.line <= start]
-        if chosen:
-            rounds.append(Round(chosen, known, seen))
+        if chosen and note:
+            deleted_count = max(note.suggestion_count - len(chosen), 0)
+            rounds.append(Round(chosen, known, note.seen, deleted_count))
+        elif chosen:
+            rounds.append(Round(chosen, known, seen=None, deleted_count=0))
         start = end
     return Recipe(handwritten, rounds, keyword_list.rejected)

@@ -75,9 +75,28 @@ class StandIns:
         is_seen = self._seen_by(suggest_round)
         if not has_both_classes(self._snapshot.samples.is_spam[is_seen]):
             return [[] for _ in self._folds]
-        training_masks = [~fold[is_seen] for fold in self._folds]
+        choices = self._choose_again(suggest_round, [~fold[is_seen] for fold in self._folds])
+        deleted = self._deleted_from(suggest_round)
+        for choice in choices:
+            choice[:] = [keyword for keyword in choice if keyword.pattern not in deleted]
+        return [choice[: len(suggest_round.keywords)] for choice in choices]
+
+    def _deleted_from(self, suggest_round: Round) -> set[Pattern]:
+        """The suggestions that were deleted in an editor. Only choosing again can name them."""
+        if not suggest_round.deleted_count:
+            return set()
+        everything = np.ones(self._seen_by(suggest_round).sum(), bool)
+        (chosen,) = self._choose_again(suggest_round, [everything])
+        remaining = {keyword.pattern for keyword in suggest_round.keywords}
+        return {keyword.pattern for keyword in chosen} - remaining
+
+    def _choose_again(
+        self, suggest_round: Round, training_masks: Sequence[Mask]
+    ) -> list[list[Keyword]]:
+        """Repeat a round for each mask, which marks some of the samples that the round saw."""
+        is_seen = self._seen_by(suggest_round)
         given = sorted(keyword.pattern for keyword in suggest_round.known)
-        count = len(suggest_round.keywords)
+        count = len(suggest_round.keywords) + suggest_round.deleted_count
 
         key = self._cache_key(is_seen, training_masks, given)
         cached = self._snapshot.cache.load(key)

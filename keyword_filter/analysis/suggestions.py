@@ -83,7 +83,10 @@ def _objection(comparison: Comparison, sample_count: int, is_refresh: bool) -> s
     A refresh that does just as well is written, because it has seen more samples.
     """
     if is_refresh and comparison.gain < 0:
-        return "Held out, the present list does better, so it stays. Try again with more samples."
+        return (
+            "Held out, the present list does better, so it stays. Try again with more samples. "
+            "To start afresh all the same, delete its suggested lines and run `keywords suggest`."
+        )
     if not is_refresh and comparison.gain <= 0:
         return "Held out, they did not help. More samples may change that."
     if comparison.bayes.after.mcc * math.sqrt(sample_count) < _DEVIATIONS_ABOVE_CHANCE:

@@ -38,6 +38,8 @@ def lowest_threshold(metrics_at: MetricsAt, false_alarm_rate: float, ham_count: 
         raise FilterError(f"too little ham to measure {percentage} of false alarms: {needed}")
     if metrics_at(_HIGH_THRESHOLDS[-1]).false_alarms > allowed:
         remedy = "see them with `evaluate --only mistakes`"
+        if blocked := metrics_at(1).false_alarms:
+            remedy = f"block rules cause {blocked:,} of them at any threshold; {remedy}"
         raise FilterError(f"no threshold keeps false alarms to {percentage}; {remedy}")
 
     # Sixty halvings of the range are more than a float can tell apart.

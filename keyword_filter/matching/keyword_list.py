@@ -27,8 +27,8 @@ SUGGESTED_MARK = "suggested"
 REJECTED_MARK = "rejected:"
 
 _SAMPLE_NOTE = re.compile(
-    r"The suggestions above saw the first (?P<spam>[0-9]{1,12}) spam "
-    r"and (?P<ham>[0-9]{1,12}) ham samples",
+    r"\s*;[; \t]*The (?P<count>[0-9]{1,7}) suggestions above "
+    r"saw the first (?P<spam>[0-9]{1,12}) spam and (?P<ham>[0-9]{1,12}) ham samples",
     re.IGNORECASE,
 )
 _UP_TO_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
@@ -40,9 +40,16 @@ class SampleCounts(NamedTuple):
     spam: int
     ham: int
 
-    def as_note(self) -> str:
-        """The line that `suggest` writes below its keywords."""
-        return f"; The suggestions above saw the first {self.spam} spam and {self.ham} ham samples."
+
+class SampleNote(NamedTuple):
+    """The line that `suggest` writes below its keywords."""
+
+    suggestion_count: int  # If fewer stand above it, a person has deleted some.
+    seen: SampleCounts
+
+    def as_line(self) -> str:
+        samples = f"the first {self.seen.spam} spam and {self.seen.ham} ham samples"
+        return f"; The {self.suggestion_count} suggestions above saw {samples}."
 
 
 class KeywordList(NamedTuple):
@@ -50,14 +57,13 @@ class KeywordList(NamedTuple):
 
     listed: list[Keyword]  # They are in the order of the file, with any duplicates.
     rejected: list[Keyword]  # They were suggested once, and then removed by a person.
-    sample_notes: dict[int, SampleCounts]  # They are by their line.
+    sample_notes: dict[int, SampleNote]  # They are by their line.
 
 
 def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) -> KeywordList:
     """Parse the lines of a list. `source` is its name, for errors."""
     listed: list[Keyword] = []
     rejected: list[Keyword] = []
-    sample_notes = {}
     for number, line in enumerate(lines, 1):
         written, comment = split_comment(line, settings)
         if not is_blank(written):
@@ -75,9 +81,17 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
             with suppress(FilterError):
                 keyword = parse_argument(comment[len(REJECTED_MARK) :], settings)
                 rejected.append(replace(keyword, line=number))
-        elif note := _SAMPLE_NOTE.match(comment):
-            sample_notes[number] = SampleCounts(int(note["spam"]), int(note["ham"]))
-    return KeywordList(listed, rejected, sample_notes)
+    return KeywordList(listed, rejected, sample_notes_in(lines))
+
+
+def sample_notes_in(lines: Sequence[str]) -> dict[int, SampleNote]:
+    """The sample notes of a list, by their line."""
+    notes = {}
+    for number, line in enumerate(lines, 1):
+        if note := _SAMPLE_NOTE.match(line):
+            seen = SampleCounts(int(note["spam"]), int(note["ham"]))
+            notes[number] = SampleNote(int(note["count"]), seen)
+    return notes
 
 
 def split_comment(line: str, settings: Settings) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from keyword_filter.errors import FilterError, require_choice
@@ -9,6 +10,7 @@ from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
 from keyword_filter.settings import LABELS, OTHER_LABEL, Label
 from keyword_filter.workspace.files import FilterFile, locked
+from keyword_filter.workspace.lists import lower_sample_notes
 from keyword_filter.workspace.misfits import is_conflict_mark
 from keyword_filter.workspace.workspace import Workspace
 
@@ -58,6 +60,9 @@ def forget(workspace: Workspace, messages: Iterable[str]) -> list[SampleChange]:
             changes += [SampleChange("removed", label, message) for label in labels]
             if not labels:
                 changes.append(SampleChange("not found", None, message))
+        places = {label: editor.removed_places() for label, editor in editors.items()}
+    if any(places.values()):
+        lower_sample_notes(workspace, places)
     return changes
 
 
@@ -88,6 +93,11 @@ class _SampleEditor:
         numbers = self._line_numbers.pop(identity, [])
         self._lines_to_remove.update(numbers)
         return bool(numbers)
+
+    def removed_places(self) -> list[int]:
+        """The place of each removed sample among the file's samples, from 1."""
+        lines = sorted(chain(self._lines_to_remove, *self._line_numbers.values()))
+        return [place for place, line in enumerate(lines, 1) if line in self._lines_to_remove]
 
     def save_additions(self, is_private: bool) -> None:
         self._file.save(self._document, is_private)

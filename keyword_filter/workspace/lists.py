@@ -1,17 +1,19 @@
 """Edits a list of keywords or of rules. Both are lines of entries, and are edited alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from keyword_filter.matching.keyword_list import (
     REJECTED_MARK,
     SUGGESTED_MARK,
     SampleCounts,
+    SampleNote,
     parse_keyword_list,
+    sample_notes_in,
 )
-from keyword_filter.matching.keywords import Keyword
+from keyword_filter.matching.keywords import Keyword, distinct
 from keyword_filter.matching.rule_syntax import parse_rules
-from keyword_filter.settings import LABELS, ListName
+from keyword_filter.settings import LABELS, Label, ListName
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.files import locked
 from keyword_filter.workspace.misfits import require_list
@@ -47,7 +49,7 @@ class ListChange:
         wanted = {entry.identity for entry in self.added}
         staying = set()
         entries = parse_entries(document.lines, self.list_name, workspace)
-        lines_to_remove = self._outdated_notes(document, workspace)
+        lines_to_remove = self._outdated_notes(document)
         for entry in entries:
             is_replaced = (
                 self.replaces_suggestions and entry.is_suggested and entry.identity not in wanted
@@ -62,16 +64,45 @@ class ListChange:
         document.remove(lines_to_remove)
         document.append(_line_of(entry) for entry in self.added if entry.identity not in staying)
         if self.seen:
-            document.append([self.seen.as_note()])
+            note = SampleNote(_suggestions_without_note(document, workspace), self.seen)
+            document.append([note.as_line()])
 
-    def _outdated_notes(self, document: Document, workspace: Workspace) -> set[int]:
+    def _outdated_notes(self, document: Document) -> set[int]:
         """The lines of the sample notes that this change's own note takes the place of."""
         if not self.seen:
             return set()
-        notes = parse_keyword_list(document.lines, workspace.settings, "").sample_notes
+        notes = sample_notes_in(document.lines)
         return {
-            line for line, seen in notes.items() if self.replaces_suggestions or seen == self.seen
+            line
+            for line, note in notes.items()
+            if self.replaces_suggestions or note.seen == self.seen
         }
+
+
+def _suggestions_without_note(document: Document, workspace: Workspace) -> int:
+    """How many suggestions stand below the last sample note, counting the rejected ones."""
+    keyword_list = parse_keyword_list(document.lines, workspace.settings, "")
+    last_note = max(keyword_list.sample_notes, default=0)
+    suggested = [keyword for keyword in keyword_list.listed if keyword.is_suggested]
+    return sum(keyword.line > last_note for keyword in distinct(suggested + keyword_list.rejected))
+
+
+def lower_sample_notes(workspace: Workspace, forgotten: Mapping[Label, Sequence[int]]) -> None:
+    """Take forgotten samples out of the notes, or later ones would move up and pass as seen.
+
+    `forgotten` has the place that each had among the samples of its class, from 1.
+    """
+    file = workspace.files["keywords"]
+    if not sample_notes_in(file.open_document().lines):
+        return
+    with locked(file):
+        document = file.open_document()
+        for line, note in sample_notes_in(document.lines).items():
+            spam = note.seen.spam - sum(place <= note.seen.spam for place in forgotten["spam"])
+            ham = note.seen.ham - sum(place <= note.seen.ham for place in forgotten["ham"])
+            if (spam, ham) != note.seen:
+                document.replace(line, note._replace(seen=SampleCounts(spam, ham)).as_line())
+        file.save(document)
 
 
 def parse_entries(
