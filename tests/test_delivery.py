@@ -106,3 +106,26 @@ def test_the_header_names_an_allow_rule(small):
 
     header = header_for_the_mail().replace(b"spam", b"ham") + b"; rule=allow\n"
     assert result.out == with_header(MAIL, header, before=b"From:")
+
+
+@pytest.mark.parametrize(
+    "headers", [b"To: b\nSubject: hi\r\n\r\n", b"To: b\r\nSubject: hi\n\n", b"To: b\r\n\n"]
+)
+def test_mixed_line_ends_cost_no_line_of_the_body(small, headers):
+    mail = headers + b"X-Keyword-Filter: is a header\r\n  that I saw\r\n"
+    _, rest = deliver(mail).out.split(b"\n", 1)
+    assert rest == mail
+
+
+def test_a_line_that_only_procmail_takes_for_our_header_is_quoted(small):
+    _, rest = deliver(b"To: b\n\r\nX-Keyword-Filter: ham\n\nhi\n").out.split(b"\n", 1)
+    assert rest == b"To: b\n\r\n>X-Keyword-Filter: ham\n\nhi\n"
+
+
+def test_an_mbox_on_stdin_comes_back_with_no_verdict_unless_it_is_called_one_mail(small):
+    mbox = MAIL + b"\n" + MAIL
+    result = deliver(mbox)
+    assert result.out == mbox
+    assert b"an mbox of 2" in result.err
+    assert result.status == 2
+    assert b"X-Keyword-Filter: spam" in deliver(mbox, "--input-format", "eml").out

@@ -148,11 +148,71 @@ def test_a_header_of_semicolons_is_read_at_once():
     assert mail_text(header + b"\n\nwin") == "win"
 
 
-def test_endless_nesting_in_html_is_refused_at_once():
-    # The closing tags close nothing, so they must not be taken off the depth.
-    html = "</div>" * 10**5 + "<div></x>" * 10**5
-    with pytest.raises(FilterError, match="too deeply"):
-        html_mail_text(html)
+@pytest.mark.parametrize(
+    "markup",
+    [
+        pytest.param("<div>" * 10**5, id="nested"),
+        pytest.param("<div><!--</div>-->" * 10**5, id="closed in comments"),
+        pytest.param('<div title="</div>">' * 10**5, id="closed in attributes"),
+        pytest.param("<p " + " ".join(f"a{n}" for n in range(150_000)) + ">", id="attributes"),
+    ],
+)
+def test_endless_markup_hides_no_text(markup):
+    text = html_mail_text(f"win {markup} money")
+    assert text.startswith("win ")
+    assert text.endswith(" money")
+
+
+def test_the_cells_of_a_huge_table_stay_apart():
+    html = "<table>" + "<tr><td>a</td><td>b</td>" * 3000
+    assert html_mail_text(html).split() == ["a", "b"] * 3000
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('<p style="display:none!important;display:block">x</p>a', "a"),
+        ('<p hidden style="display:block">a</p>', "a"),
+        ('<style>p{display:block!important}</style><p style="display:none">a</p>', "a"),
+        ('<style>p{font-size:9px}</style><div style="font-size:0">x<p>a</p></div>', "a"),
+        ('<div style="font-size:0">x<font size=3>a</font></div>', "a"),
+        ('fr<div style="display:inline">ee</div><b style="display:block">a</b>', "free a"),
+        ('<img alt="a"><input value="b"><input type=hidden value=x>', "a b"),
+    ],
+)
+def test_text_that_may_be_shown_is_kept(html, text):
+    assert html_mail_text(html) == text
+
+
+@pytest.mark.parametrize(
+    "charset", ["utf-16", "utf-32", "cp037", "hz-gb-2312", "zip", "idna", "\0"]
+)
+def test_no_charset_label_erases_plain_text(charset):
+    raw = f"Content-Type: text/plain; charset={charset}\n\nwin money".encode()
+    assert mail_text(raw) == "win money"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (b"d2luIA==\nbW9uZXk=", "win money"),
+        (b"d2l!uIG1v bmV5", "win money"),
+        (b"d2lu\n\n____\nThe list", "win\n____\nThe list"),
+    ],
+)
+def test_base64_is_read_past_any_damage(body, text):
+    assert mail_text(b"Content-Transfer-Encoding: base64\n\n" + body) == text
+
+
+def test_a_character_may_be_split_between_encoded_words():
+    assert mail_text(b"Subject: =?utf-8*en?q?caf=C3?= =?UTF-8?B?qQ?=\n\n") == "café"
+
+
+def test_a_txt_is_one_mail_only_if_it_has_different_headers(small):
+    Path("mail.txt").write_text("From: a@example.com\nSubject: win\n\nmoney\n")
+    Path("lines.txt").write_text("Subject: win\n\nSubject: money\n")
+    assert messages_of(small, "mail.txt") == ["win\nmoney"]
+    assert messages_of(small, "lines.txt") == ["Subject: win", "Subject: money"]
 
 
 def test_a_sender_cannot_mark_a_mail_as_deleted(small):

@@ -49,6 +49,10 @@ _MBOX_START = re.compile(r"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:[!-9;-~]+:|
 # A header is `Name: value`, and goes on in any indented lines after it.
 _HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
 _BASIC_HEADER = re.compile(r"(?im)^(?:from|subject|content-type):")
+_USUAL_HEADER = re.compile(
+    r"(?m)^(from|to|subject|date|received|return-path|delivered-to|message-id|mime-version"
+    r"|content-type|dkim-signature|authentication-results):"
+)
 _TRANSPORT_HEADER = re.compile(
     r"(?im)^(?:(?:received|return-path|delivered-to|message-id|mime-version):|(?:from|to):.*\w@\w)"
 )
@@ -80,7 +84,7 @@ def format_of(
     text = LINE_END.sub("\n", text).lstrip(BOM + "\n")
     if _MBOX_START.match(text):
         return "mbox"
-    if (in_folder or suffix != ".txt") and _starts_as_mail(text):
+    if _starts_as_mail(text, may_be_samples=suffix == ".txt" and not in_folder):
         return "eml"
     if starts_as_json(text):
         return "json"
@@ -101,12 +105,17 @@ def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:
         raise FilterError(f"{source_name(path)} is XML or HTML; {remedy}")
 
 
-def _starts_as_mail(text: str) -> bool:
+def _starts_as_mail(text: str, may_be_samples: bool) -> bool:
     headers = _HEADERS.match(text)
     if not headers:
         return False
     rest = text[headers.end() :]
     have_ended = rest.startswith("\n")
+    if may_be_samples:
+        # Each line of such a file may be a whole mail, and start with `Subject:` or `From:`.
+        names = set(_USUAL_HEADER.findall(headers[0].lower()))
+        if len(names) < (2 if have_ended else 4):
+            return False
     if have_ended and _BASIC_HEADER.search(headers[0]):
         return True
     # No chat starts with a header of transport, so this is a mail even if more headers may come.

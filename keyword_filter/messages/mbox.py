@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from functools import partial
-from io import BufferedReader
+from io import BufferedIOBase
 from typing import NamedTuple
 
 from keyword_filter.errors import error_at
@@ -26,14 +26,14 @@ class RawMail(NamedTuple):
     data: bytes
 
 
-def split_mbox(file: BufferedReader, source: str) -> Iterator[RawMail]:
+def split_mbox(file: BufferedIOBase, source: str) -> Iterator[RawMail]:
     """Each mail that is not marked as deleted."""
     for mail in _all_mails(file, source):
         if not _DELETED.match(mail.data):
             yield mail
 
 
-def _all_mails(file: BufferedReader, source: str) -> Iterator[RawMail]:
+def _all_mails(file: BufferedIOBase, source: str) -> Iterator[RawMail]:
     lines = enumerate(iter(partial(file.readline, MAX_MAIL_BYTES), b""), 1)
     envelope = _first_envelope(lines, source)
     if envelope is None:

@@ -9,6 +9,7 @@ _HEADER_NAME = b"X-Keyword-Filter"
 _OUR_HEADER = re.compile(rb"(?im)^%b[ \t]*:.*\n?(?:[ \t].*\n?)*" % _HEADER_NAME)
 # Our header goes below an mbox's envelope, and below any indented lines, which would join it.
 _BEFORE_HEADERS = re.compile(rb"(?:From .*\n)?(?:[ \t].*\n)*")
+_BLANK_LINE = re.compile(rb"(?m)^\r?\n")
 
 
 def with_verdict_header(raw: bytes, score: Score | None) -> bytes:
@@ -19,18 +20,24 @@ def with_verdict_header(raw: bytes, score: Score | None) -> bytes:
     rest = _BEFORE_HEADERS.sub(b"", raw, count=1)
     envelope = raw.removesuffix(rest)
     line_end = b"\r\n" if re.match(rb".*\r\n", rest) else b"\n"
-    body_start = _end_of_headers(rest, line_end)
+    blank_line = _BLANK_LINE.search(rest)
+    body_start = blank_line.start() if blank_line else len(rest)
     headers = _OUR_HEADER.sub(b"", rest[:body_start])
+    body = rest[body_start:]
+    if body.startswith(b"\r\n") and b"\r\n" not in headers and line_end == b"\n":
+        body = _with_lookalikes_quoted(body)
     if score:
         headers = _HEADER_NAME + b": " + _header_value(score).encode() + line_end + headers
-    return envelope + headers + rest[body_start:]
+    return envelope + headers + body
 
 
-def _end_of_headers(mail: bytes, line_end: bytes) -> int:
-    # Where lines end in a plain LF, a delivery program does not take a lone CR for a blank line.
-    blank_line = rb"(?m)^\r?\n" if line_end == b"\r\n" else rb"(?m)^\n"
-    found = re.search(blank_line, mail)
-    return found.start() if found else len(mail)
+def _with_lookalikes_quoted(body: bytes) -> bytes:
+    """Where lines end in a plain LF, procmail reads on past a blank line that has a CR.
+
+    What it would take for our header may be a line of the body, so that is quoted and not removed.
+    """
+    doubtful, blank_line, rest = body.partition(b"\n\n")
+    return _OUR_HEADER.sub(rb">\g<0>", doubtful) + blank_line + rest
 
 
 def _header_value(score: Score) -> str:
