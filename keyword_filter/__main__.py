@@ -18,7 +18,9 @@ def main() -> int:
         return ExitCode.INTERRUPTED
 
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every character.
+        # Not every terminal can show every character. A file can, but Windows would not use UTF-8.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
     streams = [stream for stream in (sys.stdout, sys.stderr) if stream is not None]
     exit_code = run(sys.argv[1:])
     for stream in streams:

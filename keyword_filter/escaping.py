@@ -10,7 +10,9 @@ UNSAFE_CHARACTER = re.compile(
 # A spreadsheet runs a cell that starts like this, unless a quote stands before it. A formula that
 # has quotes already gets one more, so that taking one off always gives the original text.
 _FORMULA = re.compile(r"'*[ \n]*[=+\-@\t]")
-_WRITTEN_ESCAPE = re.compile(r"\\(?:x[01789]|u20[26])[0-9a-f]")
+_WRITTEN_ESCAPE = re.compile(r"\\(?:(?:x[01789]|u20[26])[0-9a-f]|x5c)")
+# A backslash is escaped only where the text could be taken for an escape.
+_TO_ESCAPE_IN_CELL = re.compile(rf"{UNSAFE_CHARACTER.pattern}|(?={_WRITTEN_ESCAPE.pattern})\\")
 
 
 def for_terminal(text: str) -> str:
@@ -20,9 +22,8 @@ def for_terminal(text: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     """The text as a cell that no spreadsheet runs as a formula."""
-    if _FORMULA.match(text):
-        return "'" + _escape_unsafe(text)
-    return _escape_unsafe(text)
+    cell = _TO_ESCAPE_IN_CELL.sub(_escape, text)
+    return "'" + cell if _FORMULA.match(text) else cell
 
 
 def from_spreadsheet(cell: str) -> str:
@@ -36,10 +37,15 @@ def _escape_unsafe(text: str) -> str:
     r"""Write each unsafe character as an escape such as `\x1b`."""
     if text.isprintable():
         return text
-    return UNSAFE_CHARACTER.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return UNSAFE_CHARACTER.sub(_escape, text)
+
+
+def _escape(character: re.Match[str]) -> str:
+    code = ord(character[0])
+    return rf"\x{code:02x}" if code < 0x100 else rf"\u{code:04x}"
 
 
 def _unescape(escape: re.Match[str]) -> str:
     hex_digits = escape[0][2:]
     character = chr(int(hex_digits, 16))
-    return character if UNSAFE_CHARACTER.match(character) else escape[0]
+    return character if character == "\\" or UNSAFE_CHARACTER.match(character) else escape[0]

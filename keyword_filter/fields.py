@@ -11,10 +11,10 @@ def no_fields(name: str) -> None:
     """The `Fields` of a message that is nothing but text."""
 
 
-def field_of(record: object, name: str) -> Any:
-    """A field of a JSON object in any letter case, or None. `author.name` is a field of a field."""
+def field_of(record: object, name: str, default: Any = None) -> Any:
+    """A field of a JSON object, in any letter case. `author.name` is a field of a field."""
     if not isinstance(record, Mapping):
-        return None
+        return default
     if name in record:
         return record[name]
     wanted = name.strip().casefold()
@@ -22,4 +22,10 @@ def field_of(record: object, name: str) -> Any:
         if str(key).strip().casefold() == wanted:
             return value
     outer, dot, inner = name.partition(".")
-    return field_of(field_of(record, outer), inner) if dot else None
+    return field_of(field_of(record, outer), inner, default) if dot else default
+
+
+def has_field(record: object, name: str) -> bool:
+    """Whether the field is there, even if it is null."""
+    missing = object()
+    return field_of(record, name, missing) is not missing

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from keyword_filter.errors import FilterError, bad_option, error_at, require_choice
 from keyword_filter.fields import Fields, field_of
+from keyword_filter.messages.problems import summarized
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
 from keyword_filter.messages.records import Record
@@ -140,12 +141,12 @@ class KeywordFilter:
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
         problems = []
-        for pending in read_batches(paths, ReadOptions(self._with_saved(reading))):
+        for pending in read_batches(paths, self._read_options(reading or Reading())):
             scored = read_and_score(pending, self._snapshot.scorer)
             problems += scored.batch.problems
             yield from scored
         if problems:
-            raise FilterError(*problems)
+            raise FilterError(*summarized(problems))
 
     def counts(self, messages: Iterable[str]) -> NDArray[np.int32]:
         """The hits by message and keyword, as scikit-learn takes them."""
@@ -190,9 +191,9 @@ class KeywordFilter:
     ) -> Evaluation:
         from keyword_filter.analysis.evaluate import evaluate_on_test_set
 
-        reading = self._with_saved(reading)
+        options = self._read_options(reading or Reading())
         files = {
-            label: FilterFile(Path(path), encoding_option="--encoding", reading=reading)
+            label: FilterFile(Path(path), encoding_option="--encoding", read_options=options)
             for label, path in zip(LABELS, (test_spam, test_ham), strict=True)
             if path
         }
@@ -269,11 +270,13 @@ class KeywordFilter:
     def _snapshot(self) -> Snapshot:
         return self._store.snapshot
 
-    def _with_saved(self, reading: Reading | None) -> Reading:
+    def _read_options(self, reading: Reading) -> ReadOptions:
         """The reading options that are given, with the filter's own for the rest."""
-        options = asdict(reading or Reading())
-        given = {name: value for name, value in options.items() if value is not None}
-        return replace(self._snapshot.workspace.reading, **given)
+        given = {name: value for name, value in asdict(reading).items() if value is not None}
+        own = self._snapshot.workspace.read_options
+        return ReadOptions(
+            replace(own.reading, **given), given=replace(own.given or own.reading, **given)
+        )
 
     def _require_list(self, to_write: bool = False) -> None:
         """Refuse at once, and not after the slow work, if the keyword list cannot serve."""

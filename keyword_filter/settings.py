@@ -77,6 +77,8 @@ class Reading:
         if self.input_format:
             require_choice("--input-format", self.input_format, InputFormat)
         _require_encoding("--encoding", self.encoding)
+        if str(self.spam_label).strip().casefold() == "ham":
+            raise bad_option("--spam-label", self.spam_label, "your table's word for spam")
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,11 @@ def sort_options(values: Mapping[str, Any]) -> tuple[FileChoices, Reading, Setti
     file_choices = FileChoices(**take(FileChoices))
     reading = Reading(**take(Reading))
     return file_choices, reading, Settings(**remaining)
+
+
+def given_reading(values: Mapping[str, Any]) -> Reading:
+    """Just the reading options, of options that are given by name."""
+    return Reading(**{declared.name: values.get(declared.name) for declared in fields(Reading)})
 
 
 def parse_range(text: str) -> tuple[float, float]:

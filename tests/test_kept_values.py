@@ -12,7 +12,7 @@ def write_records(*records):
 
 def test_a_field_that_no_record_has_is_refused(small):
     write_records({"id": 1, "text": "win"}, {"id": 2, "text": "hello"})
-    assert small("score", "a.jsonl", "--keep", "gone").refused('no column "gone"')
+    assert small("score", "a.jsonl", "--keep", "gone").refused('no record has a field "gone"')
 
 
 def test_a_field_that_one_record_lacks_is_null_there(small):

@@ -96,7 +96,7 @@ def test_a_failure_exits_with_2_whatever_the_streams(small, redirection):
     assert result.out == b""
 
 
-@pytest.mark.parametrize(("output_format", "shown"), [("jsonl", "win é免"), ("table", "win ??")])
+@pytest.mark.parametrize(("output_format", "shown"), [("jsonl", "win é免"), ("table", "win é免")])
 def test_an_ascii_locale_reads_the_same(small, output_format, shown):
     write_lines("é.txt", ["win é免"])
     ascii_locale = BUFFERED | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

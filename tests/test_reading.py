@@ -57,6 +57,16 @@ def test_examples_of_every_rule(small, case):
             assert len(result.records) == case["rows"]
 
 
+@pytest.mark.parametrize("case", cases("lost-text.jsonl"), ids=lambda case: case["topic"])
+def test_no_text_is_lost(small, case):
+    result = score_case(small, case)
+    messages = [" ".join(record["message"].split()) for record in result.records]
+    assert result.status == 0
+    assert len(messages) == case.get("rows", len(messages))
+    for text in case["contains"]:
+        assert any(text in message for message in messages)
+
+
 # Many of these cells could be mistaken for the name of a column.
 CELLS = st.sampled_from(["text", "sms", "spam", "Text", "7", "101", "win a prize", "hi", "a, b"])
 TITLES = st.lists(st.sampled_from(["Export of May", "text", "2027"]), max_size=2)
@@ -175,12 +185,6 @@ def test_a_record_with_no_text_gets_an_unsure_row_and_is_not_learned(small, name
         pytest.param("a.csv", b'id,text\n1,a\n2,"open\n3,b\n', 3, id="open quote"),
         pytest.param("a.csv", b"text,id\na,1\nx,y,2\nb,3\n", 3, id="extra cell"),
         pytest.param("a.jsonl", b'{"text":"a"}\n{"text\n{"text":"b"}', 2, id="broken JSON"),
-        pytest.param(
-            "a.jsonl",
-            b'{"text":"a"}' + b"\n" * 9000 + b'{"body":"x"}\n{"text":"b"}',
-            9001,
-            id="text in another field",
-        ),
         pytest.param("a.json", b'[{"text":"a"},\n7,\n{"text":"b"}]', 2, id="no object"),
         pytest.param(
             "a.jsonl", b'{"text":"a"}\n{"text":"\xa3"}\n{"text":"b"}', 2, id="JSON not in UTF-8"

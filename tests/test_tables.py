@@ -19,7 +19,7 @@ from keyword_filter.messages.reader import read_records
 def read(name, content, labels="required", **reading):
     """The records of a file with this name and content. Other arguments go to `Reading`."""
     encoding = reading.get("encoding", "utf-8")
-    options = ReadOptions(Reading(**reading), labels)
+    options = ReadOptions(Reading(**reading), labels=labels)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(content.encode(encoding))
@@ -39,6 +39,11 @@ def labelled_messages(records):
         ("a.csv", 'body,category\r"win, now",TRUE\rhello,false\r', {}),
         ("a.csv", "id;sms;label\n1;win, now;1\n2;hello;0\n", {}),
         ("a.csv", "sep=|\nlabel|text\nspam|win, now\nham|hello\n", {}),
+        ("a.csv", 'Text,Spam?\n"win, now",Y\nhello,N\n', {}),
+        ("a.csv", 'label,text\nyes,"win, now"\nNo,hello\n', {}),
+        ("bare", "label|text\nspam|win, now\nham|hello\n", {}),
+        # With no header, text may still have spilled over a comma.
+        ("a.csv", "1,spam,win, now,\n2,ham,hello,,\n", {"column": 3}),
         # Titles and empty rows may stand above the header.
         ("a.csv", 'Export,\nMade in 2024,\n,\nlabel,text\n\nspam,"win, now"\n,\nham,hello\n\n', {}),
         ("a.csv", 'Made,2024,\nid,label,text\n1,spam,"win, now"\n2,ham,hello\n', {}),
@@ -109,7 +114,6 @@ def test_one_column_keeps_its_commas():
         ("a.csv", 'label,text\nspam,"x\nham,y\n', "line 2: a quote"),
         ("a.csv", "text,label\nx,ham\nx, y,spam\n", "line 3: expected 2 cells and found 3"),
         ("a.jsonl", '{"text": "x", "label": 1}\n{', "line 2: this is not JSON"),
-        ("a.json", '{\n"text": "x"\n}', '"messages" array'),
         ("a.jsonl", '{"text": {"x": 1}, "label": 1}', "no plain text"),
         pytest.param("a.jsonl", '{"a":' + "[" * 100_000, "too deeply", id="nested"),
     ],
@@ -124,6 +128,31 @@ def test_spam_label_is_no_licence_to_guess(labels):
     rows = "".join(f"{label},x\n" for label in labels)
     with pytest.raises(FilterError, match="junk"):
         read("a.csv", "label,text\n" + rows, spam_label="junk")
+
+
+def test_many_rows_with_one_fault_give_one_error():
+    rows = "".join(f"kind {number},x\n" for number in range(20_000))
+    with pytest.raises(FilterError) as raised:
+        read("a.csv", "label,text\n" + rows)
+    (problem,) = raised.value.problems
+    assert "line 2:" in problem
+    assert "20,000 rows" in problem
+
+
+def test_score_also_counts_the_rows_with_one_fault(small):
+    Path("a.csv").write_text("text,id\n" + "a,1\nx,y,2\n" * 10_000)
+    (error,) = small("score", "a.csv", "--format", "csv").err.splitlines()
+    assert "10,000 rows" in error
+
+
+def test_a_column_that_is_usually_filled_is_no_spill():
+    records = read("a.csv", "1,win,bob\n2,hello,ann\n", labels="ignored", column=2)
+    assert [record.message for record in records] == ["win", "hello"]
+
+
+def test_ham_cannot_be_the_label_for_spam():
+    with pytest.raises(FilterError, match="--spam-label"):
+        Reading(spam_label="Ham")
 
 
 LABELS = st.sampled_from(["spam", "ham"])

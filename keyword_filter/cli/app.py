@@ -1,5 +1,6 @@
 """Runs a command line. This is the one place where errors become messages and exit codes."""
 
+import errno
 import sys
 import traceback
 from typing import Annotated
@@ -58,6 +59,8 @@ def run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         _print_usage_error(error.format_message())
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            return ExitCode.CLOSED_PIPE  # This is how Windows reports one.
         print_errors(str(error))
     except MemoryError:
         print_errors("out of memory; try fewer samples, or shorter messages")

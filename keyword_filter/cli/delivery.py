@@ -20,7 +20,7 @@ def deliver(options: SharedOptions, path: str) -> Score:
     score = None
     try:
         spam_filter = open_to_score(options, may_use_starter=False)
-        reading = spam_filter.workspace.reading
+        reading = spam_filter.workspace.read_options.reading
         if reading.input_format != "eml":
             _refuse_mbox(raw, source_name(path))
         mail = read_mail(raw, reading.encoding)

@@ -1,5 +1,7 @@
 """Parameters that several commands have, and the checks that typer cannot make on them."""
 
+import glob
+import os
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
@@ -16,6 +18,18 @@ def option(flag: str, description: str, metavar: str | None = None) -> Any:
     return typer.Option(flag, metavar=metavar, help=description, show_default=False)
 
 
+def expand_wildcards(paths: list[str] | None) -> list[str]:
+    """No shell on Windows expands `*.eml`. A name that exists, or that matches nothing, stays."""
+    expanded = []
+    for path in paths or []:
+        # There, a bracket is an ordinary character.
+        matches = (
+            [] if path == "-" or os.path.lexists(path) else glob.glob(path.replace("[", "[[]"))
+        )
+        expanded += sorted(matches) or [path]
+    return expanded
+
+
 Format = Annotated[OutputFormat, typer.Option(help="How to print the result.")]
 Limit = Annotated[
     int | None,
@@ -23,7 +37,9 @@ Limit = Annotated[
 ]
 Inputs = Annotated[
     list[str] | None,
-    typer.Argument(metavar="FILE", help="Files or folders of messages; - is stdin."),
+    typer.Argument(
+        metavar="FILE", help="Files or folders of messages; - is stdin.", callback=expand_wildcards
+    ),
 ]
 Texts = Annotated[list[str] | None, option("--text", "A message. May be repeated.", "TEXT")]
 Watch = Annotated[bool, option("--watch", "Redraw whenever a file is saved.")]

@@ -42,11 +42,11 @@ def find_inputs(
     """What the user has named, or else the folder's message.txt."""
     if paths or texts:
         different_names = list(dict.fromkeys(keep))
-        return ScoreInputs(paths, texts, ReadOptions(workspace.reading, keep=different_names))
+        return ScoreInputs(paths, texts, replace(workspace.read_options, keep=different_names))
     message_file = str(workspace.message_file())
     if Path("/dev/stdin").is_fifo():
         print_notices("Scoring message.txt; to score stdin, give -.")
-    as_lines = replace(workspace.reading, input_format="lines")
+    as_lines = replace(workspace.read_options.reading, input_format="lines")
     return ScoreInputs([message_file], [], ReadOptions(as_lines))
 
 

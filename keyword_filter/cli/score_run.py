@@ -14,6 +14,7 @@ from keyword_filter.cli.stderr import print_errors, print_notices
 from keyword_filter.cli.stdout import OutputFormat, write_stdout
 from keyword_filter.cli.workers import map_in_order
 from keyword_filter.errors import FilterError
+from keyword_filter.messages.problems import ProblemList, summarized
 from keyword_filter.messages.records import PendingBatch
 from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.output.score_export import (
@@ -73,14 +74,20 @@ class ScoreRun:
         may_end_early = not self._is_table and not needs_every_verdict
         # A bar would get between rows that are written to the same terminal.
         wants_bar = self._may_read_ahead() and (self._is_table or not sys.stdout.isatty())
+        problems = ProblemList()
         with ProgressBar(wants_bar) as bar, closing(self.batch_results()) as results:
             for result in results:
                 write_stdout(result.exported)
-                print_errors(*result.problems)
+                # A stream has no end at which its problems could be summed up.
+                if self._inputs.has_stream:
+                    print_errors(*summarized(result.problems))
+                else:
+                    problems.add(result.problems)
                 self.has_problems |= bool(result.problems)
                 if may_end_early and self._rows_left() == 0:
                     break
                 bar.update(f"Scored {self.total.tally.messages:,} messages")
+        print_errors(*problems.summary())
 
     def batch_results(self) -> Generator[RunResult, None, None]:
         """The result of each batch in turn, once it has been added to `total`."""

@@ -7,7 +7,9 @@ Row = Sequence[str]
 
 # These are the usual names of the column that holds the text, and of the one with the label.
 TEXT_NAMES = frozenset(["text", "message", "body", "content", "sms"])
-LABEL_NAMES = frozenset(["label", "class", "category", "spam", "is_spam"])
+LABEL_NAMES = frozenset(
+    ["label", "class", "category", "spam", "spam?", "is_spam", "is spam", "is spam?"]
+)
 # This is the name of a column of ids or times, such as `id` or `sent_date`.
 ID_NAME = re.compile(r"(?:.*[ _.-])?(?:id|uuid|date|time|timestamp)")
 # A date, a time or a telephone number is a number too.

@@ -9,14 +9,14 @@ from keyword_filter.messages.cells import (
     TEXT_NAMES,
     Row,
     comparable,
+    filled_cells,
     holds_numbers,
 )
 from keyword_filter.messages.labels import LabelReader, label_columns
+from keyword_filter.messages.own_output import VERDICT_NAMES, is_own_output
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.settings import Label
 
-# A table with these columns was written by `score`, and a person may have corrected its verdicts.
-_OWN_OUTPUT_NAMES = {"bayes_verdict", "message", "verdict"}
 _MOST_NAMES_LISTED = 40
 
 
@@ -32,7 +32,7 @@ class Columns:
         self._reading = options.reading
         self._label_reader = LabelReader(options.reading.spam_label)
         self._is_lenient = options.labels == "if readable"
-        self.is_own_output = _OWN_OUTPUT_NAMES.issubset(names)
+        self.is_own_output = is_own_output(names)
 
         # A column that is named as the text is no label. A label, in turn, is no text.
         texts = self._texts_by_name()
@@ -48,8 +48,12 @@ class Columns:
             if len(labels) != 1:
                 raise self._error("cannot tell which column holds the label; give --label-column")
             self.label = labels[0]
-        elif self._is_lenient and len(labels) == 1 and not self.is_own_output:
+        elif self._is_lenient and len(labels) == 1 and comparable(names[labels[0]]) != "verdict":
             self.label = labels[0]
+
+    @property
+    def has_guessed_ham(self) -> bool:
+        return bool(self._label_reader.guessed_ham_label)
 
     def find(self, choice: str | int) -> int:
         """The index of the column that a user has chosen, by its name or its number from 1."""
@@ -67,8 +71,8 @@ class Columns:
         return None
 
     def read_label(self, cell: object) -> Label | None:
-        """The label in a cell. It is None for a verdict of ours that was left unsure."""
-        if self.is_own_output and comparable(cell) == "unsure":
+        """The label in a cell. In our own output, a row may have been left undecided."""
+        if self.is_own_output and (cell is None or comparable(cell) in ("", "unsure")):
             return None
         try:
             return self._label_reader.read(cell)
@@ -104,7 +108,9 @@ class Columns:
         if self._reading.label_column is not None:
             return [self.find(self._reading.label_column)]
         spam_label = self._reading.spam_label
-        named = self._with_names(["verdict"] if self.is_own_output else LABEL_NAMES)
+        if self.is_own_output:
+            return self._labels_by_a_person(texts) or self._with_names(["verdict"])
+        named = self._with_names(LABEL_NAMES)
         if not named:
             with_labels = label_columns(self._rows, spam_label)
             return [column for column in with_labels if column not in texts]
@@ -113,6 +119,18 @@ class Columns:
         # Beside `label`, a column named `category` holds something else.
         with_labels = label_columns(self._rows, spam_label, any_spelling=True)
         return [column for column in named if column in with_labels] or named
+
+    def _labels_by_a_person(self, texts: list[int]) -> list[int]:
+        """The columns of our own output that hold labels, even in only some of the rows."""
+        columns = []
+        for column, name in enumerate(map(comparable, self._names)):
+            if name in VERDICT_NAMES or column in texts:
+                continue
+            cells = [[cell] for cell in filled_cells(self._rows, column)]
+            any_spelling = name in LABEL_NAMES
+            if name == "label" or label_columns(cells, self._reading.spam_label, any_spelling):
+                columns.append(column)
+        return columns
 
     def _holds_ids(self, column: int) -> bool:
         has_id_name = ID_NAME.fullmatch(comparable(self._names[column]))

@@ -5,7 +5,7 @@ from functools import partial
 
 from keyword_filter.errors import FilterError
 from keyword_filter.escaping import from_spreadsheet
-from keyword_filter.messages.cells import is_empty
+from keyword_filter.messages.cells import filled_cells, holds_numbers, is_empty
 from keyword_filter.messages.columns import Columns
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.layout import Layout, find_layout
@@ -14,6 +14,7 @@ from keyword_filter.messages.records import Batch, PendingBatch
 from keyword_filter.messages.rows import RowGroup, RowSplitter
 
 _DELIMITERS = (",", ";", "\t", "|")
+_USUALLY = 0.9
 
 
 def read_delimited(
@@ -38,18 +39,34 @@ def read_delimited(
         yield partial(row_reader.batch_of, group)
 
 
+def _own_columns(layout: Layout, text_column: int) -> list[int]:
+    """The columns that hold something of their own, and not text that has spilled over.
+
+    With no header to say so, those are the ones with numbers, or with a cell in nearly every row.
+    """
+    named = [column for column, name in enumerate(layout.names) if name]
+    if layout.has_header:
+        return named
+    rows = layout.first_rows
+    for column in range(text_column + 1, len(layout.names)):
+        is_usually_filled = len(filled_cells(rows, column)) > _USUALLY * len(rows)
+        if is_usually_filled or holds_numbers(rows, column):
+            return named
+    return [text_column]
+
+
 class _RowReader:
     """Takes the text, the label and the other fields from the rows of one table."""
 
     def __init__(self, source: str, layout: Layout, options: ReadOptions) -> None:
         self._source = source
         self._delimiter = layout.dialect.delimiter
+        self._padding = " " if layout.dialect.is_padded else ""
         self._columns = Columns(layout.names, layout.first_rows, options)
         self._column_by_name: dict[str, int | None] = {}
         kept = [self._columns.find(name) for name in options.keep]
-        named = [column for column, name in enumerate(layout.names) if name]
         used = [self._columns.text, self._columns.label or 0, *kept]
-        self._width = max(named + used) + 1
+        self._width = max(_own_columns(layout, self._columns.text) + used) + 1
 
     def batch_of(self, group: RowGroup) -> Batch:
         batch = Batch()
@@ -60,6 +77,7 @@ class _RowReader:
                 self._add_row(batch, line, group.rows[line])
             except FilterError as error:
                 batch.add_problem(self._source, line, error)
+        batch.has_guessed_ham = self._columns.has_guessed_ham
         return batch
 
     def _add_row(self, batch: Batch, line: int, row: list[str]) -> None:
@@ -89,7 +107,8 @@ class _RowReader:
         has_extra_cells = not is_empty(row[self._width :])
         if has_extra_cells and text_column == self._width - 1:
             # Text with an unquoted delimiter in it has spilled into unnamed columns.
-            text = self._delimiter.join(row[text_column:]).rstrip(self._delimiter)
+            separator = self._delimiter + self._padding
+            text = separator.join(row[text_column:]).rstrip(separator)
             return [*row[:text_column], text]
         if not has_extra_cells and text_column < len(row):
             return row + [""] * (self._width - len(row))

@@ -2,11 +2,13 @@
 
 import os
 import re
+from dataclasses import replace
 from io import BufferedReader
 
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import BOM, STDIN, source_name
 from keyword_filter.messages.layout import Layout, find_layout
+from keyword_filter.messages.own_output import options_for_own_output, own_names_in
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.sample_lines import LINE_END
 from keyword_filter.settings import InputFormat
@@ -16,8 +18,8 @@ FORMAT_BY_SUFFIX: dict[str, InputFormat] = {
     ".tsv": "tsv",
     ".tab": "tsv",
     ".json": "json",
-    ".jsonl": "json",
-    ".ndjson": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
     ".eml": "eml",
     ".emlx": "eml",
     ".mbox": "mbox",
@@ -64,6 +66,19 @@ _JSON_START = re.compile(
     | [\[{] \s* \Z                        # A bracket, with the rest still to come.
     )"""
 )
+
+
+def options_for(file: BufferedReader, options: ReadOptions) -> ReadOptions:
+    """The options to read an open file with. They change if it is this program's own output."""
+    given = options.given or options.reading
+    head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES].decode(given.encoding or "utf-8", "replace")
+    head = head.lstrip(BOM).lstrip()
+    names = own_names_in(head)
+    if not names:
+        return options
+    options = options_for_own_output(options, names)
+    own_format = given.input_format or ("jsonl" if starts_as_json(head) else "csv")
+    return replace(options, reading=replace(options.reading, input_format=own_format))
 
 
 def format_of(
@@ -125,14 +140,15 @@ def _starts_as_mail(text: str, may_be_samples: bool) -> bool:
 
 def _table_or_lines(path: str, text: str, options: ReadOptions, is_prose: bool) -> InputFormat:
     """Any file may turn out to be TSV. But prose is full of commas, so some are never CSV."""
-    names_a_column = bool(options.reading.column or options.keep)
+    # A saved column is for the tables that may come, and does not say that this is one.
+    names_a_column = bool((options.given or options.reading).column or options.keep)
     must_be_table = options.labels == "required" or (path == STDIN and names_a_column)
     may_be_csv = must_be_table or bool(options.keep) or not is_prose
     if not may_be_csv and "\t" not in text:
         return "lines"
 
     lines = [line + "\n" for line in text.split("\n")]
-    delimiters = ["\t", ",", ";"] if may_be_csv else ["\t"]
+    delimiters = ["\t", ",", ";", "|"] if may_be_csv else ["\t"]
     layout = find_layout(lines, delimiters, options.reading)
     if not must_be_table and not _looks_like_table(layout):
         return "lines"

@@ -1,4 +1,11 @@
-"""Which row of a table is its header. A row that may be data is no header, so that it is kept."""
+"""Which row of a table is its header. The rule has three parts.
+
+1. Only the first full row can be, or the one above it. Emptier rows above that are titles.
+2. It is the header if it has a name that the user gave, and is not if it has a number or a label.
+3. Otherwise it needs two usual names, or one name that fits the column below it.
+
+A row that fails the rule is kept as data, so that no message is lost.
+"""
 
 import re
 from collections import Counter
@@ -18,14 +25,15 @@ from keyword_filter.messages.cells import (
 from keyword_filter.messages.labels import label_columns
 from keyword_filter.settings import Reading
 
-# Fewer cells than this may agree by chance.
-_SEVERAL = 5
 # A name is one or two short words, or nothing.
-_COULD_BE_NAME = re.compile(r"(?:[\w#().:/-]{1,40}(?: |$)){0,2}")
-_OTHER_USUAL_NAMES = {
+_SHORT_NAME = re.compile(r"(?:[\w#().:/?-]{1,40}(?: |$)){0,2}")
+_USUAL_NAMES = {
+    *TEXT_NAMES,
+    *LABEL_NAMES,
     *("author", "user", "sender", "from", "name", "subject", "source", "verdict"),
-    *(LABEL_NAMES - {"spam"}),
 }
+# Fewer different cells than this may be a list of kinds, such as `sms` and `email`.
+_SEVERAL = 5
 
 
 class Header(NamedTuple):
@@ -75,94 +83,53 @@ def _fullness(row: Row) -> int:
 
 
 def _is_header(row: Row, data: Sequence[Row], reading: Reading) -> bool:
-    """The first test that applies decides. The surest come first."""
     names = list(map(comparable, row))
-    if _has_given_name(names, reading):
-        return True
-    if _looks_like_data(names, data, reading):
-        return False
-    columns_of_labels = label_columns(data, reading.spam_label, any_spelling=True)
-    columns_of_labels = [column for column in columns_of_labels if column < len(names)]
-    if _has_usual_names(names, data, columns_of_labels):
-        return True
-    if not _could_be_names(names, data):
-        return False
-    return _stands_above_both_labels(names, data, columns_of_labels) or _stands_above_texts(
-        names, data, reading
-    )
-
-
-def _has_given_name(names: Row, reading: Reading) -> bool:
     given = {comparable(choice) for choice in (reading.column, reading.label_column) if choice}
-    return any(name in given and not name.isdecimal() for name in names)
+    if any(name in given and not name.isdecimal() for name in names):
+        return True
+    if _has_number_or_label(names, data, reading):
+        return False
+    return _has_two_usual_names(names) or _has_fitting_name(names, data, reading)
 
 
-def _looks_like_data(names: Row, data: Sequence[Row], reading: Reading) -> bool:
-    """Whether the row has a number, or has a label where the rows below have theirs."""
+def _has_number_or_label(names: Row, data: Sequence[Row], reading: Reading) -> bool:
+    """A label counts only where the rows below have theirs, as `spam` is also a column's name."""
     if any(map(NUMBER.fullmatch, names)):
         return True
     own_labels = label_columns([names], reading.spam_label)
     return not set(own_labels).isdisjoint(label_columns(data, reading.spam_label))
 
 
-def _has_usual_names(names: Row, data: Sequence[Row], columns_of_labels: Sequence[int]) -> bool:
-    """Whether the row has two usual names, or has one that the data below bears out.
-
-    Examples are `author,text`; `id` above numbers; `spam` above 1 and 0; and `text` beside any
-    word that stands above several numbers.
-    """
-    has_text_name = not TEXT_NAMES.isdisjoint(names)
-    usual = [column for column, name in enumerate(names) if _is_usual_name(name)]
-    if len(usual) > 1 or (usual and has_text_name):
-        return True
-    numeric = [column for column, name in enumerate(names) if name and holds_numbers(data, column)]
-    if not set(usual).isdisjoint(numeric):
-        return True
-    if any(names[column] in LABEL_NAMES for column in columns_of_labels):
-        return True
-    numbers_below_words = sum(len(filled_cells(data, column)) for column in numeric)
-    return has_text_name and numbers_below_words >= _SEVERAL
+def _has_two_usual_names(names: Row) -> bool:
+    usual = {name for name in names if name in _USUAL_NAMES or ID_NAME.fullmatch(name)}
+    return len(usual - TEXT_NAMES - {"spam"}) + bool(usual & TEXT_NAMES) > 1
 
 
-def _is_usual_name(name: str) -> bool:
-    return name in _OTHER_USUAL_NAMES or bool(ID_NAME.fullmatch(name))
-
-
-def _could_be_names(names: Row, data: Sequence[Row]) -> bool:
-    """Whether each cell is shaped as a name, and does not come again in its column."""
-    return all(
-        _COULD_BE_NAME.fullmatch(name) and name not in _different_cells(data, column)
-        for column, name in enumerate(names)
-    )
-
-
-def _stands_above_both_labels(
-    names: Row, data: Sequence[Row], columns_of_labels: Sequence[int]
-) -> bool:
-    """Whether a cell has both labels below it and is none itself, as `v1` above spam and ham."""
-    for column in columns_of_labels:
-        labels_used = _different_cells(data, column) & {"spam", "ham", "0", "1"}
-        if len(names) > 1 and names[column] and len(labels_used) > 1:
+def _has_fitting_name(names: Row, data: Sequence[Row], reading: Reading) -> bool:
+    """Such as `id` above numbers, `v1` above labels, or `text` above texts."""
+    above_labels = label_columns(data, reading.spam_label, any_spelling=True)
+    are_short = all(map(_SHORT_NAME.fullmatch, names))
+    for column, name in enumerate(names):
+        cells = set(map(comparable, filled_cells(data, column)))
+        if ID_NAME.fullmatch(name) and holds_numbers(data, column):
+            return True
+        if column in above_labels and name in LABEL_NAMES:
+            return True
+        if column in above_labels and are_short and len(cells) > 1:
+            is_label = label_columns([[name]], reading.spam_label, any_spelling=True)
+            if name and not is_label and len(names) > 1:
+                return True
+        if name in TEXT_NAMES and name not in cells and _holds_texts(data, column, are_short):
             return True
     return False
 
 
-def _stands_above_texts(names: Row, data: Sequence[Row], reading: Reading) -> bool:
-    """Whether the row's one name for a text has real texts below it.
-
-    In `sms,hello`, the first cell may be a channel. Real texts are varied, or the longest cells.
-    """
-    text_columns = [column for column, name in enumerate(names) if name in TEXT_NAMES]
-    if len(text_columns) != 1:
-        return False
-    (text,) = text_columns
-    if reading.column and str(reading.column) != str(text + 1):
-        return False
-    are_varied = len(_different_cells(data, text)) > max(_SEVERAL - 1, len(data) / 2)
-    sizes = [sum(map(len, filled_cells(data, column))) for column in range(len(names))]
-    are_longest = sizes[text] == max(sizes) and sizes[text] > 0
-    return are_varied or are_longest
-
-
-def _different_cells(rows: Sequence[Row], column: int) -> set[str]:
-    return set(map(comparable, filled_cells(rows, column)))
+def _holds_texts(data: Sequence[Row], column: int, among_short_names: bool) -> bool:
+    """Real texts are varied. In a table too small to tell, they are the longest cells."""
+    different = set(filled_cells(data, column))
+    if len(different) >= max(_SEVERAL, len(data) / 2):
+        return True
+    width = max(map(len, data), default=0)
+    worded = [other for other in range(width) if not holds_numbers(data, other)]
+    sizes = {other: sum(map(len, filled_cells(data, other))) for other in worded}
+    return among_short_names and sizes.get(column, -1) == max(sizes.values(), default=0)

@@ -25,7 +25,8 @@ def pieces_of(html: str) -> list[str]:
     pieces = [html]
     if html.count("<") > _MOST_TAGS_IN_PIECE:
         # Cut off from their table, cells would no longer part words.
-        pieces = _PIECE.findall(_TABLE_CELL.sub(" ", html))
+        first, *others = _PIECE.findall(_TABLE_CELL.sub(" ", html))
+        pieces = [first] + ["<body>" + piece for piece in others]
     return list(map(_without_endless_attributes, pieces))
 
 

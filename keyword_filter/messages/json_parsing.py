@@ -1,121 +1,114 @@
 """Finds the records in JSON: one on each line, or all in an array."""
 
 import json
+import math
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from keyword_filter.messages.records import Batch
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.messages.chat_fields import has_text, is_text_field
+from keyword_filter.messages.decoding import Block
+from keyword_filter.messages.plain_text import decodable_lines
 
-# JSON has no NaN or Infinity, though some programs write them. They are read as null.
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
-_DOCUMENT_START = re.compile(
-    rb"""(?mx) \s* (?:
-      \[                                                  # An array.
-    | \{ \s* (?:\n|\Z)                                    # An object that is spread over lines.
-    | \{ .* "messages" \s*:\s* \[ .*+ (?! \s* \{.*\}$ )   # An export on one line, with no other.
-    )"""
-)
-_PUNCTUATION = re.compile(r"\s*[,:]?\s*")
-_BAD_DOCUMENT = (
-    "cannot read the JSON from here on; "
-    'expected one array, or an object with a "messages" array; `jq -c` makes JSON Lines'
-)
+# A document that is spread over lines starts with an array, or has a bracket left open.
+_SPREAD_START = re.compile(rb"\s*(?:\[.*[^\]\s]|\[|\{(?:.*[\[{,])?)[ \t]*(?:\n|\Z)")
+_TOO_DEEP = "this JSON is nested too deeply to read; flatten it"
 
 
 class ParsedRecords(NamedTuple):
-    """Some records, each with the line that it starts on, and likewise what could not be parsed."""
+    """Some records, each with its line or its number, and what could not be parsed."""
 
     records: list[tuple[int, Any]]
-    problems: list[tuple[int, str]]
+    problems: list[str]
 
 
-def starts_document(data: bytes) -> bool:
-    """Whether these bytes start one JSON document, and not JSON Lines."""
-    return bool(_DOCUMENT_START.match(data))
+def _finite_or_as_written(number: str) -> float | str:
+    """No float holds `1e400`, and `--keep` must still copy it."""
+    value = float(number)
+    return value if math.isfinite(value) else number
 
 
-def parse_lines(batch: Batch) -> ParsedRecords:
-    parsed = ParsedRecords(records=[], problems=[])
-    for number, line in zip(batch.lines, batch.messages, strict=True):
-        try:
-            parsed.records.append((number, _DECODER.decode(line)))
-        except RecursionError:
-            parsed.problems.append((number, "this JSON is nested too deeply to read; flatten it"))
-        except ValueError:
-            parsed.problems.append((number, "this is not JSON; put one whole object on each line"))
-    return parsed
+# JSON has no NaN or Infinity, though some programs write them. They are read as null.
+_DECODER = json.JSONDecoder(parse_float=_finite_or_as_written, parse_constant=lambda _: None)
 
 
-def parse_document(text: str, first_line: int, group_size: int) -> Iterator[ParsedRecords]:
-    """The records of an array, or of the "messages" array of a chat export, in groups."""
-    cursor = _Cursor(text, first_line)
-    group = ParsedRecords(records=[], problems=[])
+def is_spread_over_lines(data: bytes) -> bool:
+    """Whether these bytes start one JSON document of several lines, and not JSON Lines."""
+    return bool(_SPREAD_START.match(data))
+
+
+def parse_document(text: str, source: str, first_line: int, column: str | None) -> ParsedRecords:
+    """The records of an array or an export, numbered from 1. Any other value is one record."""
     try:
-        for record in _records(cursor):
-            group.records.append(record)
-            if len(group.records) == group_size:
-                yield group
-                group = ParsedRecords(records=[], problems=[])
-    except (ValueError, IndexError, RecursionError):
-        group.problems.append((cursor.line(), _BAD_DOCUMENT))
-    yield group
+        document = _DECODER.decode(text)
+    except RecursionError:
+        raise error_at(source, first_line, _TOO_DEEP) from None
+    except ValueError as error:
+        line = first_line + getattr(error, "lineno", 1) - 1
+        problem = (
+            "this is not JSON from here on; give one whole array or object, or one on each line"
+        )
+        raise error_at(source, line, problem) from None
+
+    arrays = _arrays_with_text(document, column)
+    if not arrays and not has_text(document, column):
+        arrays = _arrays_of_objects(document)
+    if len(arrays) > 1:
+        names = ", ".join(f'"{name[:30]}"' for name in arrays)
+        raise FilterError(f"{source} has several arrays ({names}); pick one with `jq .NAME`")
+    records = next(iter(arrays.values()), [document])
+    return ParsedRecords(list(enumerate(records, 1)), problems=[])
 
 
-class _Cursor:
-    """Steps through a document value by value, because `json.loads` would tell no lines."""
-
-    def __init__(self, text: str, first_line: int) -> None:
-        self._text = text
-        self._position = 0
-        self._line = first_line
-        self._line_counted_to = 0
-        self._is_on_one_line = "\n" not in text.strip()
-
-    def next_character(self) -> str:
-        """Move past white space and a comma or colon, and tell what comes then."""
-        punctuation = _PUNCTUATION.match(self._text, self._position)
-        assert punctuation, "it also matches nothing"
-        self._position = punctuation.end()
-        return self._text[self._position]
-
-    def skip_bracket(self) -> None:
-        self._position += 1
-
-    def read_value(self) -> Any:
-        self.next_character()
-        value, self._position = _DECODER.raw_decode(self._text, self._position)
-        return value
-
-    def read_record(self) -> tuple[int, Any]:
-        """The next value with its line. On one long line, records are numbered instead."""
-        record = self.line(), self.read_value()
-        if self._is_on_one_line:
-            self._line += 1
-        return record
-
-    def line(self) -> int:
-        self._line += self._text.count("\n", self._line_counted_to, self._position)
-        self._line_counted_to = self._position
-        return self._line
-
-    def rest(self) -> str:
-        return self._text[self._position :]
+def parse_lines(block: Block, column: str | None) -> ParsedRecords:
+    """A record for each line. A line with no text of its own may hold an array of them."""
+    lines, problems = decodable_lines(block)
+    records = []
+    for number, line in enumerate(lines, block.first_line):
+        if not line.strip():
+            continue
+        try:
+            value = _DECODER.decode(line)
+        except RecursionError:
+            problems += error_at(block.source, number, _TOO_DEEP).problems
+        except ValueError:
+            problem = "this is not JSON; put one whole object on each line"
+            problems += error_at(block.source, number, problem).problems
+        else:
+            records += [(number, record) for record in _records_on_line(value, column)]
+    return ParsedRecords(records, problems)
 
 
-def _records(cursor: _Cursor) -> Iterator[tuple[int, Any]]:
-    is_export = cursor.next_character() == "{"
-    if is_export:
-        cursor.skip_bracket()
-        while cursor.read_value() != "messages":
-            cursor.read_value()
-    if cursor.next_character() != "[":
-        raise ValueError("the messages are no array")
-    cursor.skip_bracket()
-    while cursor.next_character() != "]":
-        yield cursor.read_record()
-    cursor.skip_bracket()
+def _records_on_line(value: Any, column: str | None) -> list[Any]:
+    if has_text(value, column):
+        return [value]
+    arrays = _arrays_with_text(value, column)
+    if not arrays:
+        return [value]
+    return [record for array in arrays.values() for record in array]
 
-    rest = cursor.rest()
-    if '"messages"' in rest or (rest.strip() and not is_export):
-        raise ValueError("more messages may follow")
+
+def _arrays_with_text(value: Any, column: str | None) -> dict[str, list[Any]]:
+    """The arrays that hold messages, by name. One that is named "messages" is the only one."""
+    if isinstance(value, list):
+        return {"": value}
+    if isinstance(value, dict) and isinstance(value.get("messages"), list):
+        return {"messages": value["messages"]}
+    arrays = _arrays_of_objects(value)
+    return {name: array for name, array in arrays.items() if _any_has_text(array, column)}
+
+
+def _any_has_text(records: list[Any], column: str | None) -> bool:
+    return any(has_text(record, column) for record in records)
+
+
+def _arrays_of_objects(value: Any) -> dict[str, list[Any]]:
+    """The fields that hold objects, and are no part of one message."""
+    if not isinstance(value, dict):
+        return {}
+    arrays = {}
+    for name, array in value.items():
+        holds_objects = isinstance(array, list) and array and isinstance(array[0], dict)
+        if holds_objects and not is_text_field(name):
+            arrays[name] = array
+    return arrays

@@ -7,8 +7,8 @@ from keyword_filter.messages.cells import Row, comparable, filled_cells
 from keyword_filter.settings import LABELS, Label
 
 _SPELLINGS: dict[str, Label] = {
-    **dict.fromkeys(["spam", "1", "1.0", "true"], "spam"),
-    **dict.fromkeys(["ham", "0", "0.0", "false"], "ham"),
+    **dict.fromkeys(["spam", "1", "1.0", "true", "y", "yes"], "spam"),
+    **dict.fromkeys(["ham", "0", "0.0", "false", "n", "no"], "ham"),
 }
 
 
@@ -17,32 +17,33 @@ class LabelReader:
 
     def __init__(self, spam_label: str | None) -> None:
         self._spam_label = comparable(spam_label) if spam_label else None
-        self._ham_label = ""
+        self.guessed_ham_label = ""
 
     def read(self, cell: object) -> Label:
-        spelling = comparable(cell)
-        if self._spam_label is None:
+        spelling = "" if cell is None else comparable(cell)
+        if not spelling:
+            raise FilterError('unknown label ""; fill it in, or delete the row')
+        if self._spam_label is None or spelling in LABELS:
             if spelling in _SPELLINGS:
                 return _SPELLINGS[spelling]
-            raise _unknown_label(cell, "use spam/ham, 1/0 or true/false, or give --spam-label")
+            raise _unknown_label(cell, "use spam/ham, yes/no, 1/0 or true/false, or --spam-label")
 
-        if spelling in (self._spam_label, "spam"):
+        if spelling == self._spam_label:
             return "spam"
-        if not self._ham_label:
-            self._ham_label = spelling
-        if spelling and spelling == self._ham_label:
+        self.guessed_ham_label = self.guessed_ham_label or spelling
+        if spelling == self.guessed_ham_label:
             return "ham"
         raise _unknown_label(
             cell,
             f'beside "{self._spam_label}" there may be one other, '
-            f'and "{self._ham_label}" came first',
+            f'and "{self.guessed_ham_label}" came first',
         )
 
 
 def label_columns(
     rows: Sequence[Row], spam_label: str | None, any_spelling: bool = False
 ) -> list[int]:
-    """The columns that hold the words spam and ham; with `any_spelling`, also 1/0 or true/false.
+    """The columns that hold the words spam and ham; with `any_spelling`, also 1/0 and the like.
 
     More than half of the rows is enough, so that a stray label is later reported as such.
     """

@@ -44,6 +44,7 @@ class Layout(NamedTuple):
     names: Row  # With no header, these are the cells of the first full row, in brackets.
     first_rows: Sequence[Row]  # These are rows of data.
     rows_before_data: int = 0  # This counts titles and the header, but no empty rows.
+    has_header: bool = False
     names_text_column: bool = False
     has_labels: bool = False
     regularity: float = 0  # The share of rows with the usual number of cells, if most have it.
@@ -106,6 +107,7 @@ def _layout_with(delimiter: str, lines: Sequence[str], reading: Reading) -> Layo
         names,
         first_rows=data,
         rows_before_data=top + 1 if header else 0,
+        has_header=header is not None,
         names_text_column=header is not None and names_text_column(names, reading),
         has_labels=has_columns and bool(label_columns(data, reading.spam_label)),
         regularity=usual_rows / len(rows) if is_regular else 0,

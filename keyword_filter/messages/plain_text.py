@@ -13,7 +13,7 @@ from keyword_filter.messages.sample_lines import sample_of_line
 
 def batch_of_lines(block: Block, as_samples: bool = False) -> Batch:
     """A message for each line that is not blank. With `as_samples`, comments are blank too."""
-    lines, problems = _decodable_lines(block)
+    lines, problems = decodable_lines(block)
     if as_samples:
         lines = list(map(sample_of_line, lines))
     trimmed = list(map(str.strip, lines))
@@ -47,7 +47,7 @@ def whole_text(blocks: Iterable[Block]) -> str:
     return text.strip("\n")
 
 
-def _decodable_lines(block: Block) -> tuple[list[str], list[str]]:
+def decodable_lines(block: Block) -> tuple[list[str], list[str]]:
     """The lines, with those that cannot be decoded made blank; and the problem that names them."""
     try:
         return block.lines(), []

@@ -1,7 +1,7 @@
 """What a caller wants of the files that it has read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from keyword_filter.settings import Reading
@@ -12,6 +12,9 @@ class ReadOptions:
     """The user's reading options, and what the command needs beside each message."""
 
     reading: Reading
+    _: KW_ONLY
+    # These are the same without the saved ones. It is None if nothing was saved.
+    given: Reading | None = None
     # "optional" labels must be good if the file has any. Bad ones are None with "if readable".
     labels: Literal["required", "optional", "if readable", "ignored"] = "ignored"
     # These columns, JSON fields or mail headers are wanted, so a file that lacks one is refused.

@@ -18,10 +18,11 @@ from keyword_filter.messages.decoding import (
 )
 from keyword_filter.messages.delimited import read_delimited
 from keyword_filter.messages.folders import FoundFile, files_in
-from keyword_filter.messages.formats import format_of
-from keyword_filter.messages.json_records import JsonReader
+from keyword_filter.messages.formats import format_of, options_for
+from keyword_filter.messages.json_files import JsonFile
 from keyword_filter.messages.mbox import RawMail, split_mbox
 from keyword_filter.messages.plain_text import batch_of_lines, whole_text
+from keyword_filter.messages.problems import summarized
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch, Record, pending_problems
 from keyword_filter.settings import InputFormat, PathLike
@@ -30,7 +31,6 @@ Item = TypeVar("Item")
 
 # A whole chat export is often on one line.
 _LONGEST_JSON_LINE = 2**30
-_MOST_PROBLEMS_NAMED = 50
 
 
 def read_records(
@@ -41,12 +41,10 @@ def read_records(
     for pending in read_batches(paths, options, texts):
         everything.extend(pending())
 
-    problems = everything.problems[:_MOST_PROBLEMS_NAMED]
-    if unnamed := len(everything.problems) - len(problems):
-        problems.append(f"and {unnamed:,} more problems")
-    spam_label = options.reading.spam_label
-    is_all_ham = "ham" in everything.labels and "spam" not in everything.labels
-    if options.labels == "required" and spam_label and is_all_ham:
+    problems = summarized(everything.problems)
+    is_all_guessed = everything.has_guessed_ham and "spam" not in everything.labels
+    if options.labels == "required" and is_all_guessed:
+        spam_label = options.reading.spam_label
         problems.append(f'no message is labelled "{spam_label}"; check --spam-label')
     if problems:
         raise FilterError(*problems)
@@ -78,6 +76,7 @@ def _read_file(path: str, options: ReadOptions, in_folder: bool) -> Iterator[Pen
     source = source_name(path)
     try:
         with open_bytes(path) as file:
+            options = options_for(file, options)
             file_format = format_of(path, file, options, in_folder)
             if options.labels == "required" and file_format in ("lines", "eml", "mbox"):
                 raise FilterError(f"{source} has no labels; use `learn spam` or `learn ham` for it")
@@ -105,7 +104,8 @@ def _read_text(
     encoding = FileEncoding(options.reading.encoding, options.encoding_option)
     if file_format in ("json", "jsonl"):
         blocks = read_blocks(file, source, encoding, _LONGEST_JSON_LINE)
-        yield from JsonReader(source, options).read(blocks, is_stream=not file.seekable())
+        json_file = JsonFile(source, options, is_stream=not file.seekable())
+        yield from json_file.read(blocks, has_record_on_each_line=file_format == "jsonl")
         return
 
     blocks = read_blocks(file, source, encoding)
@@ -169,13 +169,10 @@ def _batch_from_html(pending: PendingBatch) -> Batch:
     from keyword_filter.messages.html_text import html_to_text  # It is slow to import.
 
     as_html = pending()
-    batch = Batch(problems=as_html.problems)
+    batch = Batch(problems=as_html.problems, has_guessed_ham=as_html.has_guessed_ham)
     for record in as_html:
-        try:
-            text = html_to_text(record.message)
-            batch.add(record.source, record.line, text, record.label, record.fields)
-        except FilterError as error:
-            batch.add_problem(record.source, record.line, error)
+        text = html_to_text(record.message)
+        batch.add(record.source, record.line, text, record.label, record.fields)
     return batch
 
 

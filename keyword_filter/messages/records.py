@@ -40,6 +40,8 @@ class Batch:
     labels: list[Label | None] = field(default_factory=list)
     fields: list[Fields] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # Then a label was taken for ham only because it is not the one given by `--spam-label`.
+    has_guessed_ham: bool = False
 
     def __iter__(self) -> Iterator[Record]:
         return map(Record, self.sources, self.lines, self.messages, self.labels, self.fields)
@@ -80,6 +82,7 @@ class Batch:
         self.labels += other.labels
         self.fields += other.fields
         self.problems += other.problems
+        self.has_guessed_ham |= other.has_guessed_ham
 
     def where(self, is_chosen: Sequence[bool]) -> "Batch":
         """The chosen records, with all of the problems."""

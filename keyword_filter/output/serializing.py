@@ -38,7 +38,7 @@ def csv_cell(value: object) -> bytes:
 def csv_text_cells(texts: Sequence[str]) -> list[bytes]:
     """What `csv_cell` gives for each text, without the quotes around it, and far quicker."""
     cells = list(map(str.encode, texts))
-    for index in _needing_care(cells, also=b'"'):
+    for index in _needing_care(cells, also=b'"\\'):
         cells[index] = _inside_quotes(texts[index])
     return cells
 

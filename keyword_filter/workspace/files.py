@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from keyword_filter.errors import FilterError
@@ -13,7 +13,7 @@ from keyword_filter.messages.formats import FORMAT_BY_SUFFIX, format_of
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
-from keyword_filter.settings import InputFormat, Label, Reading
+from keyword_filter.settings import InputFormat, Label
 from keyword_filter.workspace.document import Document
 from keyword_filter.workspace.misfits import refuse_conflict_in_samples
 from keyword_filter.workspace.samples import parse_samples
@@ -29,7 +29,7 @@ class FilterFile:
     encoding_option: str = "--model-encoding"
     # Samples that the user has named may be in any format, and are read in this way. It is None
     # for every other file, which is plain lines.
-    reading: Reading | None = None
+    read_options: ReadOptions | None = None
     is_starter: bool = False
     # It was looked for and not found. It reads as empty, and an edit starts it at `path`.
     is_missing: bool = False
@@ -51,12 +51,15 @@ class FilterFile:
 
     def samples(self, label: Label) -> list[Record]:
         """The samples in the file. Of a table with labels, only the rows with this label."""
-        if not self.reading:
+        if not self.read_options:
             lines = self.lines()
             refuse_conflict_in_samples(lines, self.name)
             return parse_samples(lines, label, self.name)
-        options = ReadOptions(
-            self.reading, labels="optional", as_samples=True, encoding_option=self.encoding_option
+        options = replace(
+            self.read_options,
+            labels="optional",
+            as_samples=True,
+            encoding_option=self.encoding_option,
         )
         return [
             record._replace(label=label)
@@ -107,9 +110,9 @@ class FilterFile:
             raise FilterError(f"{self.path}: {problem}; save the file as UTF-8 first") from None
 
     def _format(self) -> InputFormat:
-        if self.reading and self.path.exists():
+        if self.read_options and self.path.exists():
             with open_bytes(str(self.path)) as file:
-                return format_of(str(self.path), file, ReadOptions(self.reading))
+                return format_of(str(self.path), file, self.read_options)
         return FORMAT_BY_SUFFIX.get(self.path.suffix.lower(), "lines")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.settings import (
     LABELS,
     FileChoices,
@@ -16,6 +17,7 @@ from keyword_filter.settings import (
     PathLike,
     Reading,
     Settings,
+    given_reading,
     sort_options,
 )
 from keyword_filter.workspace.document import Document
@@ -49,7 +51,7 @@ class Workspace:
     # These are all the lists of rules that apply, the folder's own and any others.
     rule_files: list[RuleFile]
     settings: Settings
-    reading: Reading
+    read_options: ReadOptions
     folder: Path | None  # A filter that was made from lists has none.
 
     def own_rule_file(self, role: str) -> RuleFile:
@@ -95,7 +97,7 @@ class Workspace:
         raise FilterError("message.txt not found; name a file, or give --text, or - for stdin")
 
     def stamp(self) -> Stamp:
-        return self.settings, self.reading, stamp_of(self.paths())
+        return self.settings, self.read_options, stamp_of(self.paths())
 
     def _remedy(self) -> str:
         """The next step for a filter that lacks a file."""
@@ -122,7 +124,7 @@ def workspace_in_memory(lines: Mapping[str, Sequence[str]], settings: Settings) 
     rule_files = [
         RuleFile(files[role], label, settings.rule_match) for role, label in RULE_LABELS.items()
     ]
-    return Workspace(files, rule_files, settings, Reading(), folder=None)
+    return Workspace(files, rule_files, settings, ReadOptions(Reading()), folder=None)
 
 
 def find_workspace(
@@ -139,8 +141,9 @@ def find_workspace(
     given = {name: value for name, value in given.items() if value is not None}
     require_choice("--rule-match", given.get("rule_match", "word"), MatchMode)
     choices, reading, settings = sort_options(_merge_options(saved, given))
+    read_options = ReadOptions(reading, given=given_reading(given))
 
-    files = {role: _model_file(role, folder, choices, reading) for role in MODEL_ROLES}
+    files = {role: _model_file(role, folder, choices, read_options) for role in MODEL_ROLES}
     rule_files = []
     for role, label in RULE_LABELS.items():
         keywords = files["keywords"].path
@@ -159,7 +162,7 @@ def find_workspace(
         for role in MODEL_ROLES:
             if role not in given:
                 files[role] = FilterFile(starter_path(role), is_starter=True)
-    return Workspace(files, rule_files, settings, reading, folder.path)
+    return Workspace(files, rule_files, settings, read_options, folder.path)
 
 
 def anchored_finder(
@@ -200,7 +203,9 @@ def _without_lists(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name not in left_out}
 
 
-def _model_file(role: str, folder: Folder, choices: FileChoices, reading: Reading) -> FilterFile:
+def _model_file(
+    role: str, folder: Folder, choices: FileChoices, options: ReadOptions
+) -> FilterFile:
     """The file that the user named, or else the one in the folder."""
     encoding = choices.model_encoding
     named = getattr(choices, role)
@@ -213,9 +218,14 @@ def _model_file(role: str, folder: Folder, choices: FileChoices, reading: Readin
         return FilterFile(path, encoding)
     # The encoding and the format that are given for messages say nothing about the samples.
     # And a .txt of samples holds text that has been taken out of its HTML already.
-    is_html = reading.html and path.suffix != ".txt"
-    for_samples = replace(reading, encoding=encoding, input_format=None, html=is_html)
-    return FilterFile(path, encoding, reading=for_samples)
+    changes: dict[str, Any] = {"encoding": encoding, "input_format": None}
+    if path.suffix.lower() == ".txt":
+        changes["html"] = None
+    for_samples = ReadOptions(
+        replace(options.reading, **changes),
+        given=replace(options.given or options.reading, **changes),
+    )
+    return FilterFile(path, encoding, read_options=for_samples)
 
 
 def _rule_places(role: str, folder: Folder, keywords: Path) -> list[Path]:

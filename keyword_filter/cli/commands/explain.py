@@ -20,7 +20,6 @@ from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import STDIN
-from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.output.explanation_table import show_explanation
@@ -53,7 +52,7 @@ def explain(
 
     spam_filter = open_to_score(options, may_use_starter=output.is_table)
     texts = [] if text is None else decode_arguments([text])
-    records = read_records(files or [], ReadOptions(spam_filter.workspace.reading), texts)
+    records = read_records(files or [], spam_filter.workspace.read_options, texts)
     record = _choose_record(records, file, line)
     scorer = spam_filter.snapshot.scorer
     explanation = explain_message(record.message, scorer, record.fields)

@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from keyword_filter.analysis.upkeep import REFRESH_COMMAND, upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.parameters import Format, Inputs, Limit, Texts, decode_arguments
+from keyword_filter.cli.parameters import (
+    Format,
+    Inputs,
+    Limit,
+    Texts,
+    decode_arguments,
+    expand_wildcards,
+)
 from keyword_filter.cli.printing import Output
 from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.rules import NO_RULE
-from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.output.edit_tables import show_sample_changes
@@ -24,7 +31,9 @@ from keyword_filter.workspace.learning import SampleChange
 from keyword_filter.workspace.samples import has_both_classes
 from keyword_filter.workspace.workspace import GET_KEYWORDS
 
-Tables = Annotated[list[str], typer.Argument(metavar="FILE", help="CSV, TSV or JSON.")]
+Tables = Annotated[
+    list[str], typer.Argument(metavar="FILE", help="CSV, TSV or JSON.", callback=expand_wildcards)
+]
 
 
 def spam(
@@ -54,7 +63,7 @@ def labelled(
 ) -> None:
     """Add the messages of a table, each by its label."""
     spam_filter = OpenedFilter(options, may_use_starter=False)
-    records = read_records(files, ReadOptions(spam_filter.workspace.reading, labels="required"))
+    records = read_records(files, replace(spam_filter.workspace.read_options, labels="required"))
     _learn(spam_filter, records, files, Output(format, limit))
 
 
@@ -97,7 +106,9 @@ def _refuse_labelled_tables(records: Sequence[Record], label: Label) -> None:
 def _read_messages(spam_filter: OpenedFilter, files: Inputs, texts: Texts) -> list[Record]:
     if not files and not texts:
         raise FilterError("no messages given; name a file, or give --text, or - for stdin")
-    read_options = ReadOptions(spam_filter.workspace.reading, labels="if readable", as_samples=True)
+    read_options = replace(
+        spam_filter.workspace.read_options, labels="if readable", as_samples=True
+    )
     return read_records(files or [], read_options, decode_arguments(texts))
 
 
@@ -109,7 +120,9 @@ def _learn(
     ]
     _print_changes(spam_filter.learn_from_files(pairs, paths), output)
     if left_out := len(records) - len(pairs):
-        print_notices(f"{left_out:,} left out, for having no text or a verdict still unsure.")
+        print_notices(
+            f"{left_out:,} left out, for having no text or no label, or a verdict still unsure."
+        )
     # The samples are saved by now, so a fault in the lists must not look like a failure to learn.
     with suppress(FilterError):
         print_notices(*_advice_after_learning(spam_filter, pairs))

@@ -1,0 +1,41 @@
+"""Knows the CSV and JSON Lines that this program writes, so that they are read back as written."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from keyword_filter.messages.cells import comparable
+from keyword_filter.messages.read_options import ReadOptions
+
+# These hold our opinions, which are no labels. A person may correct the one named "verdict".
+VERDICT_NAMES = frozenset(["heuristic_verdict", "bayes_verdict", "verdict"])
+
+# The first is the output of `score` and `evaluate`, and the second that of `learn` and `forget`.
+_SIGNATURES = ({"bayes_verdict", "message", "verdict"}, {"outcome", "label", "message"})
+# A name stands alone in a cell of a header, or is a key of a JSON object.
+_NAME = re.compile(r'(?:^|[,;\t{]) *"?([\w .-]+)(?="?(?:[,;\t]|$)|":)')
+
+
+def is_own_output(names: Iterable[str]) -> bool:
+    present = set(map(comparable, names))
+    return any(signature <= present for signature in _SIGNATURES)
+
+
+def own_names_in(head: str) -> list[str]:
+    """The names of a file's columns, if it starts as our output does. Otherwise there are none."""
+    # Only the first line counts, or else a stranger's message could pass for our header.
+    first_line, *_ = re.split("[\r\n]", head, maxsplit=1)
+    names = _NAME.findall(first_line)
+    return names if is_own_output(names) else []
+
+
+def options_for_own_output(options: ReadOptions, names: Iterable[str]) -> ReadOptions:
+    """Saved options describe other people's files. Of those, only labels can be kept in ours."""
+    saved = options.reading
+    given = options.given or saved
+    other_names = set(map(comparable, names)) - VERDICT_NAMES - {"message"}
+    label_column = given.label_column
+    if label_column is None and comparable(saved.label_column) in other_names:
+        label_column = saved.label_column
+    reading = replace(given, spam_label=saved.spam_label, label_column=label_column)
+    return replace(options, reading=reading)
