@@ -132,3 +132,13 @@ def test_adding_a_bare_address_mentions_the_sender_form(small):
     result = small("keywords", "add", "--list", "block", "pest@annoy.example")
     assert f"'{PEST_RULE}'" in result.err
     assert read_lines("block.txt") == ["pest@annoy.example"]
+
+
+def test_a_whole_number_may_come_as_a_float():
+    assert verdict({"id": 7.0}, block=["<id> 7"]) == "spam"
+
+
+def test_a_sender_rule_that_cannot_work_gets_a_hint(small):
+    add = "keywords", "add", "--list", "block"
+    assert "'<from> @annoy.example'" in small(*add, "<from> annoy.example").err
+    assert "is text, and no sender" in small(*add, PEST_RULE, "--rule-match", "substring").err

@@ -142,3 +142,30 @@ def test_short_words_and_numbers_spell_no_rule(messages):
 )
 def test_ordinary_typography_is_not_disguised(message, expected):
     assert is_hit(message, block=["<disguised>"]) == expected
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "[https://good.example/login](https://bad.test)",
+        "[log in at good.example now](https://bad.test)",
+        "<https://bad.test|Log in at good.example>",
+        "good.example https://bad.test/login",
+    ],
+)
+def test_a_links_label_is_not_where_it_leads(message):
+    assert not is_hit(message, allow=["good.example"])
+    assert is_hit(message.replace("bad.test", "good.example"), allow=["good.example"])
+
+
+@pytest.mark.parametrize(
+    ("message", "hit"),
+    [
+        ("Parking is free\nMoney is due on Friday", False),
+        ("It's free—money goes to charity", False),
+        ("get free\nmoney now", True),
+        ("FREE\nMONEY", True),
+    ],
+)
+def test_a_phrase_does_not_run_on_from_a_subject_or_past_a_dash(message, hit):
+    assert is_hit(message, block=["free money"]) == hit

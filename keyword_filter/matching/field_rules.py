@@ -56,6 +56,8 @@ def _comparable_values(value: object) -> list[str]:
         return []
     if isinstance(value, list):
         return [text for item in value for text in _comparable_values(item)]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)  # pandas makes floats of ids, if any is missing.
     text = " ".join(str(value).casefold().split())
     return _addresses_in(text) or [text]
 

@@ -26,8 +26,11 @@ _NUMBER = regex.compile(r"[\d$@!|]+\p{L}{0,2}|\p{L}\d+")
 # A digit or a sign beside a letter, as in `fr3e` or `ca$h`. A `!` may simply end a word.
 _SUBSTITUTE_IN_WORD = regex.compile(r"\p{L}[\d$@|]|[\d$@!|]\p{L}")
 # Prose parts its words with these, whether or not a space follows.
-_BREAK_IN_PROSE = regex.compile(r"[\s,，、。]|\.\.")
+_BREAK_IN_PROSE = regex.compile(r"[\s,，、。—–]|\.\.")
 _END_OF_SENTENCE = regex.compile(r"[.!?]\p{Lu}\p{Ll}")
+# A subject or a heading ends with no full stop, but the next line starts as a sentence does.
+# In joined messages, a line ends in a CR.
+_END_OF_HEADING = regex.compile(r"\p{Ll}[^\S\r]*\r\s*\p{Lu}\p{Ll}")
 # A time, a price or a score is one number, and not the digits in it.
 _PUNCTUATED_NUMBER = re.compile(r"\d[-.,:]\d")
 
@@ -50,6 +53,11 @@ def is_disguise(entry: str, spelling: Spelling) -> bool:
     if any(_is_foreign_number(entry, piece) for piece in _normalized_pieces(spelling)):
         return False  # `to 9:31` is a time, and not `togel`.
     return not _is_parted_as_prose(entry, spelling)
+
+
+def runs_into_next_sentence(text: str) -> bool:
+    """Whether the words of a phrase only meet where a subject or a heading ends."""
+    return "\r" in text and bool(_END_OF_HEADING.search(text))
 
 
 def stands_out(entry: str, spelling: Spelling) -> bool:

@@ -34,9 +34,16 @@ _GOES_ON = regex.compile(
       ^[\p{{Dash}}%+~]+ {WORD_CHARACTER}    # good.example-login, or /ours-gift.
     | [.。．｡] [\p{{Dash}}%]* {WORD_CHARACTER}  # good.example.bad.test, with any kind of dot.
     | @                                     # good.example@bad.test, where it is only a user's name.
-    | \]\(                                  # A Markdown link, which leads where its next part says.
     """
 )
+# A link leads to its target, whatever its label shows. These are the rest of a label.
+_REST_OF_LABEL = re.compile(
+    r"""(?ix)
+      [^\[\]\n]* \]\(        # In Markdown.
+    | \S*\ https?://         # In the text of HTML, where the target follows the label.
+    """
+)
+_START_OF_SLACK_LABEL = re.compile(r"<[^<>|\s]+\|[^<>\n]*$")
 _CLIMBS_OUT_OF_PATH = re.compile(r"(?i)[/\\](?:\.|%2e){2}(?:[/\\]|$)")
 
 
@@ -52,10 +59,14 @@ def is_genuine(entry: Keyword, text: str, start: int, end: int) -> bool:
 
     before = text[max(start - _LONGEST_LINK, 0) : start]
     after = text[end : end + _LONGEST_LINK]
+    if _REST_OF_LABEL.match(after) or _START_OF_SLACK_LABEL.search(before):
+        return False
     before = "" if before[-1:].isspace() else "".join(before.rsplit(maxsplit=1)[-1:])
     after = "" if after[:1].isspace() else "".join(after.split(maxsplit=1)[:1])
     if max(len(before), len(after)) == _LONGEST_LINK:
         return False
+    if "[" in before:
+        _, _, before = before.rpartition("](")  # Only the target of a Markdown link matters.
     if link["mailbox"] and before.endswith("."):
         return False  # `not.help@good.example` is another address.
     return _leads_to_host(before, written) and _ends_with_entry(entry, after)

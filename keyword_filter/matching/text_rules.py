@@ -10,6 +10,7 @@ from keyword_filter.matching.disguise_search import DisguiseSearch
 from keyword_filter.matching.hits import Spans
 from keyword_filter.matching.joined import JoinedMessages
 from keyword_filter.matching.matcher import Matcher
+from keyword_filter.matching.prose import runs_into_next_sentence
 from keyword_filter.matching.rule_syntax import Rule
 from keyword_filter.matching.strictness import is_genuine
 from keyword_filter.settings import MatchMode, Settings
@@ -26,6 +27,8 @@ class TextRules:
         self._needs_whole = np.array([rule.kind == "whole message" for rule in rules], bool)
         is_by_word = np.array([rule.match == "word" and not rule.field for rule in rules], bool)
         self._is_strict = is_by_word & ~self._is_block_rule & ~self._is_exception
+        is_phrase = np.array([" " in rule.pattern.text for rule in rules], bool)
+        self._is_blocked_phrase = is_by_word & is_phrase & self._is_block_rule & ~self._is_exception
 
         # Each list is read in its own way, and each way needs a matcher.
         numbers_by_mode: dict[MatchMode, list[int]] = {}
@@ -77,6 +80,9 @@ class TextRules:
         for index in np.flatnonzero(is_valid & self._is_strict[hits.keywords]):
             rule = self._rules[hits.keywords[index]]
             is_valid[index] = is_genuine(rule, joined.text, hits.starts[index], hits.ends[index])
+        for index in np.flatnonzero(is_valid & self._is_blocked_phrase[hits.keywords]):
+            text = joined.text[hits.starts[index] : hits.ends[index]]
+            is_valid[index] = not runs_into_next_sentence(text)
         return hits.where(is_valid)
 
     def _is_excepted(self, hits: Spans, exceptions: Spans) -> Mask:

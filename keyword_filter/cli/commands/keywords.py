@@ -19,9 +19,10 @@ from keyword_filter.output.audit_table import show_findings
 from keyword_filter.output.edit_tables import show_keyword_edit, show_rule_edit, show_suggestions
 from keyword_filter.output.exports import export_keyword_edit, export_rule_edit, export_tuples
 from keyword_filter.output.progress_bar import ProgressBar
-from keyword_filter.settings import OTHER_LABEL, ListName
+from keyword_filter.settings import OTHER_LABEL, ListName, MatchMode
 from keyword_filter.workspace.workspace import RULE_LABELS
 
+_BARE_DOMAIN_AS_SENDER = re.compile(r"(?i)<from>\s*(?P<domain>[\w-]+(?:\.[\w-]+)+)")
 _MAIL_ADDRESS = re.compile(r"[^\s@/<>]*@[\w-]+(?:\.[\w-]+)+")
 _USUAL_CHANGES_SHOWN = 10
 _USUAL_SUGGESTIONS_SHOWN = 20
@@ -134,11 +135,14 @@ def _edit_list(
     if list_name == "keywords":
         print_notices(*upkeep_advice(spam_filter.snapshot))
     else:
+        match = spam_filter.workspace.own_rule_file(list_name).match
         for report in edit.keywords:
-            print_notices(*_notices_about_rule(report, action, list_name))
+            print_notices(*_notices_about_rule(report, action, list_name, match))
 
 
-def _notices_about_rule(report: KeywordReport, action: Action, list_name: ListName) -> list[str]:
+def _notices_about_rule(
+    report: KeywordReport, action: Action, list_name: ListName, match: MatchMode
+) -> list[str]:
     rule = report.keyword
     if action == "remove":
         return [
@@ -149,6 +153,10 @@ def _notices_about_rule(report: KeywordReport, action: Action, list_name: ListNa
             f"That rule looks for {rule} in the text of a message. To {list_name} its sender, "
             f"add '<from> {rule}' instead."
         ]
+    if sender := _BARE_DOMAIN_AS_SENDER.fullmatch(rule):
+        return [f"For every address at that domain, add '<from> @{sender['domain']}' instead."]
+    if rule.lower().startswith("<from>") and match != "word":
+        return [f"This list is read with --rule-match {match}, so {rule} is text, and no sender."]
     if rule.lower().startswith("<from>") and not report.samples:
         return ["spam.txt and ham.txt keep no senders, so they cannot show what this rule hits."]
     return []
