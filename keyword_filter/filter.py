@@ -41,8 +41,9 @@ from keyword_filter.workspace import learning
 from keyword_filter.workspace.files import FilterFile
 from keyword_filter.workspace.folder import starter_path
 from keyword_filter.workspace.learning import SampleChange
+from keyword_filter.workspace.sample_files import read_samples
 from keyword_filter.workspace.samples import parse_samples
-from keyword_filter.workspace.snapshot import Snapshot, read_samples
+from keyword_filter.workspace.snapshot import Snapshot
 from keyword_filter.workspace.store import Store
 from keyword_filter.workspace.workspace import anchored_finder, workspace_in_memory
 

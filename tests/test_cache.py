@@ -1,13 +1,16 @@
-"""The cache of the folds' stand-ins: it saves time, and never changes a figure."""
+"""The cache saves time, and never changes a figure."""
 
+import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
-from conftest import write_lines
+from conftest import scored, write_lines
 from starter_set import STARTER_HAM, bayes_metrics, first_suggestion, init_with_suggestions
 
 from keyword_filter.analysis.chooser import Chooser
+from keyword_filter.workspace import files
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
 
@@ -99,3 +102,44 @@ def test_stand_ins_are_not_reused_after_other_given_keywords(chooses_afresh):
 
     write_lines("KeyWords.txt", ["money", "win ; suggested"])
     assert chooses_afresh()
+
+
+@pytest.fixture
+def large(cli):
+    """Over 1 MB of samples. `win` is in three of four spam, and in one of four ham."""
+    padding = " x" * 100_000
+    write_lines("spam.txt", [word + padding for word in ["win", "win", "win", "Hey"]])
+    write_lines("ham.txt", [word + padding for word in ["win", "hey", "hey", "hey"]])
+    write_lines("KeyWords.txt", ["win"])
+    return cli
+
+
+def probability_of(cli, text, *options):
+    (record,) = scored(cli, "--text", text, "--bayes", "bernoulli", *options)
+    return record["probability"]
+
+
+@pytest.mark.parametrize("named", [(), ("--spam", "spam.txt", "--ham", "ham.txt")])
+def test_large_samples_are_counted_once(large, monkeypatch, named):
+    first = scored(large, "--text", "win", *named)
+    monkeypatch.setattr(files, "parse_samples", None)
+    assert scored(large, "--text", "win", *named) == first
+    # The odds are (3 + 1) to (1 + 1), or with more smoothing (3 + 3) to (1 + 3).
+    assert probability_of(large, "win", *named) == pytest.approx(4 / 6)
+    assert probability_of(large, "win", "--alpha", 3, *named) == pytest.approx(6 / 10)
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_noticed(large):
+    probability_of(large, "win")
+    ham = Path("ham.txt")
+    before = ham.stat()
+    ham.write_bytes(ham.read_bytes().replace(b"hey", b"win", 2))
+    os.utime(ham, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert probability_of(large, "win") == pytest.approx(1 / 2)
+
+
+def test_the_counts_follow_the_list_and_how_it_is_matched(large):
+    probability_of(large, "win")
+    write_lines("KeyWords.txt", ["hey"])
+    assert probability_of(large, "hey") == pytest.approx(2 / 6)
+    assert probability_of(large, "hey", "--case-sensitive") == pytest.approx(1 / 5)

@@ -17,6 +17,7 @@ from keyword_filter.matching.hits import HitCounts
 from keyword_filter.matching.keywords import Keyword, distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.model import MethodScores, Model
+from keyword_filter.scoring.summary import summarize
 from keyword_filter.scoring.verdicts import UNSURE
 from keyword_filter.settings import DEFAULT_FOLD_COUNT, Settings
 from keyword_filter.workspace.samples import Samples, has_both_classes
@@ -90,9 +91,8 @@ class CountedSamples:
             counts = self.counts_of(trial.keywords)
             training = np.flatnonzero(trial.is_training)
             scored = np.flatnonzero(trial.is_scored)
-            model = Model(
-                counts.of_messages(training), self.samples.is_spam[training], self._settings
-            )
+            summary = summarize(counts.of_messages(training), self.samples.is_spam[training])
+            model = Model(summary, self._settings)
             result = TrialResult(trial.is_scored, counts.of_messages(scored), model)
             _fill_in(methods, scored, model.score(result.counts))
             results.append(result)

@@ -113,7 +113,8 @@ class StandIns:
         settings = self._snapshot.settings
         options = (settings.match, settings.case_sensitive, float(settings.alpha), settings.prior)
         masks = [mask.tobytes().hex() for mask in training_masks]
-        return cache_key(self._samples(is_seen).digest(), *masks, repr(options), repr(given))
+        digest = self._samples(is_seen).digest()
+        return cache_key("folds", digest, *masks, repr(options), repr(given))
 
     def _seen_by(self, suggest_round: Round) -> Mask:
         samples = self._snapshot.samples

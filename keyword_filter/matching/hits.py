@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.arrays import Ints, Mask
+from keyword_filter.arrays import Floats, Ints, Mask
 
 
 class Places(NamedTuple):
@@ -90,6 +90,14 @@ class HitCounts(NamedTuple):
             message_lengths=np.concatenate([part.message_lengths for part in parts]),
             keyword_count=parts[0].keyword_count,
         )
+
+    def sum_by_message(self, keyword_weights: Floats, every_hit: bool = False) -> Floats:
+        """For each message, the sum of its keywords' weights: once each, or once for every hit."""
+        terms = keyword_weights.take(self.keywords)
+        if every_hit:
+            terms *= self.hits
+        sums = np.bincount(self.messages, weights=terms, minlength=self.message_count)
+        return sums.astype(float, copy=False)  # With no terms at all, `bincount` gives integers.
 
     def of_messages(self, chosen: Ints) -> "HitCounts":
         """The counts of the messages with these numbers, which are numbered anew from 0."""

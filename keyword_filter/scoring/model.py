@@ -7,7 +7,7 @@ import numpy as np
 from keyword_filter.arrays import Floats, Ints, Mask
 from keyword_filter.matching.hits import HitCounts
 from keyword_filter.scoring import weights
-from keyword_filter.scoring.matrix import build_matrix
+from keyword_filter.scoring.summary import SampleSummary
 from keyword_filter.scoring.verdicts import UNSURE, bayes_verdicts, heuristic_verdicts
 from keyword_filter.settings import Settings
 
@@ -51,25 +51,22 @@ class Evidence(NamedTuple):
 
 
 class Model:
-    """The weights of both methods, counted from the hits in the samples and their labels."""
+    """The weights of both methods, which follow from the counts in the samples."""
 
-    def __init__(self, sample_counts: HitCounts, is_spam: Mask, settings: Settings) -> None:
+    def __init__(self, samples: SampleSummary, settings: Settings) -> None:
         self.settings = settings
-        self.matrix = build_matrix(sample_counts, is_spam)
+        self.matrix = samples.matrix
         self._is_seen = self.matrix.is_seen.astype(float)
 
         self.heuristic_weights = weights.heuristic_weights(self.matrix)
-        if settings.cut is None:
-            self.cut = self._learn_cut(sample_counts, is_spam)
-        else:
-            self.cut = settings.cut
+        self.cut = samples.best_cut if settings.cut is None else settings.cut
 
         self.prior_log_odds = weights.prior_log_odds(self.matrix.class_sizes, settings)
         self.likelihoods = weights.log_likelihoods(self.matrix, settings)
         self.present_weights = weights.towards_spam(self.likelihoods.present)
         self.absent_weights = weights.towards_spam(self.likelihoods.absent)
         self._weight_if_all_absent = self.absent_weights.sum()
-        self._median_length = max(np.sort(sample_counts.message_lengths)[len(is_spam) // 2], 1)
+        self._median_length = samples.median_length
 
     @property
     def counts_repeats(self) -> bool:
@@ -91,9 +88,9 @@ class Model:
         return MethodScores(heuristic, by_heuristic, log_odds, by_bayes, has_hit)
 
     def evidence(self, counts: HitCounts) -> Evidence:
-        present = _sum_by_message(counts, self.present_weights, every_hit=self.counts_repeats)
+        present = counts.sum_by_message(self.present_weights, every_hit=self.counts_repeats)
         # A message lacks most keywords, so it is quicker to take away those that it has.
-        absent = self._weight_if_all_absent - _sum_by_message(counts, self.absent_weights)
+        absent = self._weight_if_all_absent - counts.sum_by_message(self.absent_weights)
         return Evidence(present, absent, counts.message_lengths)
 
     def log_odds(self, evidence: Evidence) -> Floats:
@@ -111,21 +108,7 @@ class Model:
 
     def _heuristic(self, counts: HitCounts) -> Floats:
         """The R script's sum: each keyword's hits times its weight."""
-        return _sum_by_message(counts, self.heuristic_weights, every_hit=True)
+        return counts.sum_by_message(self.heuristic_weights, every_hit=True)
 
     def _has_hit(self, counts: HitCounts) -> Mask:
-        return _sum_by_message(counts, self._is_seen) > 0
-
-    def _learn_cut(self, sample_counts: HitCounts, is_spam: Mask) -> float:
-        # A sample with no hit is never called spam, wherever the cut is.
-        has_hit = self._has_hit(sample_counts)
-        return weights.best_cut(self._heuristic(sample_counts)[has_hit], is_spam[has_hit])
-
-
-def _sum_by_message(counts: HitCounts, keyword_weights: Floats, every_hit: bool = False) -> Floats:
-    """For each message, the sum of its keywords' weights: once each, or once for every hit."""
-    terms = keyword_weights.take(counts.keywords)
-    if every_hit:
-        terms *= counts.hits
-    sums = np.bincount(counts.messages, weights=terms, minlength=counts.message_count)
-    return sums.astype(float, copy=False)  # With no terms at all, `bincount` gives integers.
+        return counts.sum_by_message(self._is_seen) > 0

@@ -23,9 +23,9 @@ _MOST_ON_DISK = 100
 _DISK_FAILURES = (OSError, RuntimeError)
 
 
-def cache_key(*dependencies: str) -> str:
+def cache_key(kind: str, *dependencies: str) -> str:
     """The key for a result that depends on these texts, and on the code that works it out."""
-    return _digest(*dependencies, _code_digest())
+    return f"{kind}-{_digest(*dependencies, _code_digest())}"
 
 
 def _digest(*texts: str) -> str:
@@ -71,7 +71,9 @@ def _store_on_disk(key: str, value: Any) -> None:
     # The results hold pieces of messages, so only their owner may read them.
     folder.mkdir(0o700, parents=True, exist_ok=True)
     write_atomically(folder / key, f"{checksum}\n{content}".encode("ascii"))
-    oldest_first = sorted(folder.iterdir(), key=os.path.getmtime)
+    # Each kind has its own room, or else a day of `learn` would push out the slowest results.
+    kind, _, _ = key.partition("-")
+    oldest_first = sorted(folder.glob(f"{kind}-*"), key=os.path.getmtime)
     for path in oldest_first[:-_MOST_ON_DISK]:
         path.unlink()
 

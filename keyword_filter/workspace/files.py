@@ -1,15 +1,16 @@
 """One of the filter's own files, on disk or in memory."""
 
+import io
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import FileEncoding, open_bytes, read_blocks, source_name
-from keyword_filter.messages.formats import FORMAT_BY_SUFFIX, format_of
+from keyword_filter.messages.formats import FORMAT_BY_SUFFIX, format_of, options_for
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
@@ -35,6 +36,8 @@ class FilterFile:
     is_missing: bool = False
     # Its path has been made absolute, but results name it as the user did, from this folder.
     named_from: Path | None = None
+    # These are its bytes, if they have been read already.
+    content: bytes | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -45,9 +48,23 @@ class FilterFile:
     def lines(self) -> list[str]:
         if self.is_missing:
             return []
-        with open_bytes(str(self.path)) as file:
+        opened = open_bytes(str(self.path)) if self.content is None else io.BytesIO(self.content)
+        with opened as file:
             blocks = read_blocks(file, self.name, FileEncoding(self.encoding, self.encoding_option))
             return [line for block in blocks for line in block.lines()]
+
+    def size_of_plain_lines(self) -> int:
+        """Its size in bytes, if it is a file with one sample on each line. Otherwise 0."""
+        if self.is_missing or not self.path.is_file():
+            return 0
+        if self.read_options and (self.read_options.reading.html or self._format() != "lines"):
+            return 0
+        return self.path.stat().st_size
+
+    def with_content(self) -> "FilterFile":
+        """A file of plain lines as it is now, whatever happens to it later."""
+        with open_bytes(str(self.path)) as file:
+            return replace(self, content=file.read(), read_options=None)
 
     def samples(self, label: Label) -> list[Record]:
         """The samples in the file. Of a table with labels, only the rows with this label."""
@@ -112,7 +129,7 @@ class FilterFile:
     def _format(self) -> InputFormat:
         if self.read_options and self.path.exists():
             with open_bytes(str(self.path)) as file:
-                return format_of(str(self.path), file, self.read_options)
+                return format_of(str(self.path), file, options_for(file, self.read_options))
         return FORMAT_BY_SUFFIX.get(self.path.suffix.lower(), "lines")
 
 
@@ -125,6 +142,9 @@ class MemoryFile(FilterFile):
 
     def lines(self) -> list[str]:
         return self.open_document().lines
+
+    def size_of_plain_lines(self) -> int:
+        return 0
 
     def require_writable(self) -> None:
         """Memory always is."""

@@ -1,6 +1,6 @@
 """What a filter's files held at one moment, and the model that follows from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from keyword_filter.errors import FilterError
@@ -9,13 +9,13 @@ from keyword_filter.matching.keywords import distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.rule_syntax import Rule, parse_rules
 from keyword_filter.matching.rules import RuleSet
-from keyword_filter.messages.records import Record
 from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import Scorer
-from keyword_filter.settings import LABELS, Label
-from keyword_filter.workspace.cache import Cache
-from keyword_filter.workspace.files import FilterFile
+from keyword_filter.scoring.summary import SampleSummary, summarize
+from keyword_filter.settings import LABELS
+from keyword_filter.workspace.cache import Cache, cache_key
 from keyword_filter.workspace.misfits import require_list
+from keyword_filter.workspace.sample_files import SampleFiles
 from keyword_filter.workspace.samples import Samples, has_both_classes
 from keyword_filter.workspace.workspace import GET_KEYWORDS, Workspace
 
@@ -36,7 +36,15 @@ class Snapshot:
         self._keyword_file = workspace.files["keywords"]
         self.keyword_lines = [] if self.settings.all_words else self._keyword_file.lines()
         self._rule_lines = [rule_file.file.lines() for rule_file in workspace.rule_files]
-        self.samples = Samples(read_samples({label: workspace.files[label] for label in LABELS}))
+        self._sample_files = SampleFiles({label: workspace.files[label] for label in LABELS})
+        self._summary_key = self._key_of_summary()
+        self._cached_summary = cache.load(self._summary_key) if self._summary_key else None
+        if not self._cached_summary:
+            _ = self.samples  # They are new to us, so any fault in them is to be reported now.
+
+    @property
+    def samples(self) -> Samples:
+        return self._sample_files.samples
 
     @cached_property
     def keyword_list(self) -> KeywordList:
@@ -53,12 +61,17 @@ class Snapshot:
     @cached_property
     def model(self) -> Model | None:
         """None if there can be no model. `why_no_model` then gives the reason."""
+        if self._cached_summary:
+            return Model(SampleSummary.from_json(self._cached_summary), self.settings)
         if not has_both_classes(self.samples.is_spam):
             return None
         counts = self.matcher.count(self.samples.messages)
         if not len(counts.hits):
             return None
-        return Model(counts, self.samples.is_spam, self.settings)
+        summary = summarize(counts, self.samples.is_spam)
+        if self._summary_key:
+            self.cache.store(self._summary_key, summary.as_json())
+        return Model(summary, self.settings)
 
     @cached_property
     def listed_rules(self) -> list[Rule]:
@@ -115,17 +128,10 @@ class Snapshot:
             return f"there is no keyword list yet; {GET_KEYWORDS}"
         return f"{name} holds no keywords; {GET_KEYWORDS}"
 
-
-def read_samples(files: Mapping[Label, FilterFile]) -> list[Record]:
-    """The samples in a file for each class, or else an error that names the problems of both."""
-    records: list[Record] = []
-    problems: list[str] = []
-    for label, file in files.items():
-        try:
-            records += file.samples(label)
-        except FilterError as error:
-            # One table may serve for both classes, and its problems are named once.
-            problems += [problem for problem in error.problems if problem not in problems]
-    if problems:
-        raise FilterError(*problems)
-    return records
+    def _key_of_summary(self) -> str | None:
+        """The key for the counts of the samples in the cache, if they are worth keeping there."""
+        digest = self._sample_files.digest
+        if digest is None or self.settings.all_words:
+            return None
+        matching = repr((self.settings.match, self.settings.case_sensitive))
+        return cache_key("counts", digest, matching, *self.keyword_lines)

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import breadth
+import mail
 import speed
 from workloads import CORPORA, Workloads
 
@@ -30,6 +31,7 @@ SECTIONS = {
     "upkeep": script("upkeep.py"),
     "rules": script("rules.py"),
     "peers": speed.beside_peers,
+    "mail": mail.real_mail,
     "edits": speed.edits,
     "api": speed.python_api,
     "breadth": breadth.every_command,
