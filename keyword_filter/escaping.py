@@ -10,9 +10,10 @@ UNSAFE_CHARACTER = re.compile(
 # A spreadsheet runs a cell that starts like this, unless a quote stands before it. A formula that
 # has quotes already gets one more, so that taking one off always gives the original text.
 _FORMULA = re.compile(r"'*[ \n]*[=+\-@\t]")
-_WRITTEN_ESCAPE = re.compile(r"\\(?:(?:x[01789]|u20[26])[0-9a-f]|x5c)")
+_AFTER_BACKSLASH = "(?:x[01789]|u20[26])[0-9a-f]|x5c"
+_WRITTEN_ESCAPE = re.compile(rf"\\(?:{_AFTER_BACKSLASH})")
 # A backslash is escaped only where the text could be taken for an escape.
-_TO_ESCAPE_IN_CELL = re.compile(rf"{UNSAFE_CHARACTER.pattern}|(?={_WRITTEN_ESCAPE.pattern})\\")
+_MISLEADING_BACKSLASH = re.compile(rf"\\(?={_AFTER_BACKSLASH})")
 
 
 def for_terminal(text: str) -> str:
@@ -22,7 +23,7 @@ def for_terminal(text: str) -> str:
 
 def for_spreadsheet(text: str) -> str:
     """The text as a cell that no spreadsheet runs as a formula."""
-    cell = _TO_ESCAPE_IN_CELL.sub(_escape, text)
+    cell = _escape_unsafe(_MISLEADING_BACKSLASH.sub(_escape, text))
     return "'" + cell if _FORMULA.match(text) else cell
 
 

@@ -1,11 +1,17 @@
 """The text of a mail is what its reader would see, however the mail is encoded or stored."""
 
+import binascii
 import mailbox
 from email.message import EmailMessage
+from email.mime.message import MIMEMessage
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
 from pathlib import Path
 
 import pytest
 from conftest import messages_of, scored
+from hypothesis import given
+from hypothesis import strategies as st
 
 from keyword_filter import FilterError
 from keyword_filter.messages.mail import read_mail
@@ -99,6 +105,30 @@ def test_an_mbox_gives_each_mail_with_its_first_line(small, name):
         (name, 1, "one\nFrom here on"),
         (name, 6, "two\nfree café"),
     ]
+
+
+@pytest.mark.parametrize("block_bytes", range(1, 30, 4))
+def test_an_mbox_is_split_alike_whatever_the_block_size(small, monkeypatch, block_bytes):
+    monkeypatch.setattr("keyword_filter.messages.mbox.BLOCK_BYTES", block_bytes)
+    Path("box").write_text("From a 09:00\nSubject: win\n\n>From me\n\n" * 3)
+    assert places(small, "box") == [("box", line, "win\nFrom me") for line in (1, 6, 11)]
+
+
+WORDS = st.lists(st.sampled_from(["win", "--", "é", "\n", "From:"]), min_size=1).map(" ".join)
+
+
+@given(st.lists(WORDS, min_size=1, max_size=3), st.sampled_from(["\n", "\r\n"]))
+def test_the_parts_that_the_email_package_writes_are_read_back(texts, line_end):
+    message = MIMEText("first")
+    for text in texts:
+        message = MIMEMultipart("mixed", _subparts=[MIMEMessage(message), MIMEText(f"a {text}")])
+    raw = message.as_bytes(policy=message.policy.clone(linesep=line_end))
+    assert mail_text(raw).split() == " a ".join(["first", *texts]).split()
+
+
+def test_a_uuencoded_body_is_decoded():
+    body = b"begin 644 a\n" + binascii.b2a_uu(b"win") + b"`\nend\n"
+    assert mail_text(b"Content-Transfer-Encoding: x-uuencode\n\n" + body) == "win"
 
 
 def test_a_maildir_gives_its_mail_and_nothing_else(small):

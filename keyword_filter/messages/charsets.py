@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 
 import webencodings
 
@@ -34,6 +35,7 @@ def charset_in_html(html: bytes) -> str | None:
     return "utf-8" if charset.lower().startswith("utf-16") else charset
 
 
+@lru_cache(maxsize=100)
 def _codec_of(label: str) -> codecs.CodecInfo | None:
     """What a browser takes the label for, or else what Python does."""
     known = webencodings.lookup(label)

@@ -2,12 +2,12 @@
 
 import binascii
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
 
 from keyword_filter.messages.charsets import decode
+from keyword_filter.messages.mime import Headers
 
 # An encoded word is `=?charset?B?text?=` in base64, or has a Q for quoted-printable.
 _ENCODED_WORD = re.compile(r"=\?([!->@-~]+)\?([bBqQ])\?([ ->@-~]*)\?=")
@@ -16,13 +16,12 @@ _ENCODED_WORDS = re.compile(rf"(?:{_ENCODED_WORD.pattern}(?: (?==\?))?)+")
 
 
 def header_value(
-    headers: Sequence[tuple[str, str]], body_charset: str | None, encoding: str | None, name: str
+    headers: Headers, body_charset: str | None, encoding: str | None, name: str
 ) -> str | None:
     """The decoded value of the first header with this name, on one line."""
-    raw = next((value for key, value in headers if key.lower() == name.lower()), None)
-    if raw is None:
+    data = headers.raw(name)
+    if data is None:
         return None
-    data = raw.encode("utf-8", "surrogateescape")
     # Raw bytes in a header are UTF-8 by today's standard. In older mail they follow the body.
     is_utf_8 = "\ufffd" not in data.decode(errors="replace")
     charset = "utf-8" if is_utf_8 else body_charset

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedIOBase
+from itertools import pairwise
 from typing import NamedTuple
 
 from keyword_filter.errors import error_at
 from keyword_filter.limits import MAX_MAIL_BYTES
+from keyword_filter.messages.decoding import BLOCK_BYTES
 
 # A mail starts with an envelope line, and then a header. The envelope has a sender or nothing
 # after its "From ", or else has a time. A body line such as "From now on" has neither.
-_ENVELOPE = re.compile(rb"From (?:\S*\s*|.*\d:\d\d.*\s)")
-_HEADER_LINE = re.compile(rb"[!-9;-~]+:")
+_MAIL_START = re.compile(rb"\nFrom (?=(?:\S*+[^\S\n]*+|(?>.*\d:\d\d).*+)\n[!-9;-~]+:)")
 # Thunderbird marks a mail as deleted by bit 8 of a header. That stands above any header that a
 # sender can write.
 _DELETED = re.compile(rb"From .*\n(?:X-.*\n)*?X-Mozilla-Status: ...[89a-fA-F]")
@@ -34,28 +35,42 @@ def split_mbox(file: BufferedIOBase, source: str) -> Iterator[RawMail]:
 
 
 def _all_mails(file: BufferedIOBase, source: str) -> Iterator[RawMail]:
-    lines = enumerate(iter(partial(file.readline, MAX_MAIL_BYTES), b""), 1)
-    envelope = _first_envelope(lines, source)
+    envelope = _first_envelope(file, source)
     if envelope is None:
         return
-    start, previous = envelope
-    mail = bytearray()
-    # A line is taken only when the next is known, since that tells whether it starts a mail.
-    for number, line in lines:
-        if previous.startswith(b"From ") and mail and _starts_mail(previous, line):
-            yield RawMail(start, bytes(mail))
-            start = number - 1
-            mail.clear()
-        # A mail that is too large is refused when it is read, so the rest of it is not needed.
-        if len(mail) <= MAX_MAIL_BYTES:
-            mail += previous[1:] if previous.startswith(b">From ") else previous
-        previous = line
-    yield RawMail(start, bytes(mail + previous))
+    first_line, mail = envelope
+    next_line = first_line + 1
+    for piece in _whole_lines(file):
+        starts = [found.start() for found in _MAIL_START.finditer(b"\n" + piece)]
+        for index, (start, end) in enumerate(pairwise([0, *starts, len(piece)])):
+            if index > 0:
+                yield _unescaped(first_line, mail)
+                first_line = next_line
+                mail = b""
+            next_line += piece.count(b"\n", start, end)
+            # A mail that is too large is refused when it is read, so its rest is not needed.
+            if len(mail) <= MAX_MAIL_BYTES:
+                mail += piece[start:end]
+    yield _unescaped(first_line, mail)
 
 
-def _first_envelope(lines: Iterator[tuple[int, bytes]], source: str) -> tuple[int, bytes] | None:
+def _whole_lines(file: BufferedIOBase) -> Iterator[bytes]:
+    """Large pieces of the file. None ends between an envelope and the header that confirms it."""
+    while piece := file.read(BLOCK_BYTES) + file.readline(MAX_MAIL_BYTES):
+        start_of_last_line = piece.rfind(b"\n", 0, -1) + 1
+        if piece.startswith(b"From ", start_of_last_line):
+            piece += file.readline(MAX_MAIL_BYTES)
+        yield piece
+
+
+def _unescaped(line: int, mail: bytes) -> RawMail:
+    return RawMail(line, mail.replace(b"\n>From ", b"\nFrom "))
+
+
+def _first_envelope(file: BufferedIOBase, source: str) -> tuple[int, bytes] | None:
     """The number and the text of the first line that is not blank."""
-    for number, line in lines:
+    lines = iter(partial(file.readline, MAX_MAIL_BYTES), b"")
+    for number, line in enumerate(lines, 1):
         envelope = line.removeprefix(codecs.BOM_UTF8).lstrip()
         if not envelope:
             continue
@@ -64,7 +79,3 @@ def _first_envelope(lines: Iterator[tuple[int, bytes]], source: str) -> tuple[in
             raise error_at(source, number, problem)
         return number, envelope
     return None
-
-
-def _starts_mail(line: bytes, next_line: bytes) -> bool:
-    return bool(_ENVELOPE.fullmatch(line) and _HEADER_LINE.match(next_line))

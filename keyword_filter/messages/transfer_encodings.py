@@ -1,13 +1,14 @@
-"""Undoes base64 and quoted-printable as mail programs do, which read past any damage."""
+"""Undoes a part's transfer encoding as mail programs do, which read past any damage."""
 
 import binascii
 import re
 import string
+from collections.abc import Callable
 
 _BASE64_ALPHABET = (string.ascii_letters + string.digits + "+/=").encode()
 _NOT_BASE64 = bytes(byte for byte in range(256) if byte not in _BASE64_ALPHABET)
 # A mailing list may add a footer in plain text below the encoded body.
-_FOOTER = re.compile(rb"(?m)^(?:-- ?\r?$|[-_]{3})")
+_FOOTER = re.compile(rb"\n(?:-- ?\r?\n|[-_]{3})")
 # A server on the way may have put spaces after the `=` that joins two lines.
 _PADDED_LINE_JOIN = re.compile(rb"=[ \t]+(?=\r?\n)")
 
@@ -16,7 +17,7 @@ def _from_base64(data: bytes) -> bytes:
     footer = _FOOTER.search(data)
     if not footer:
         return _from_base64_runs(data)
-    return _from_base64_runs(data[: footer.start()]) + b"\n" + data[footer.start() :]
+    return _from_base64_runs(data[: footer.start()]) + data[footer.start() :]
 
 
 def _from_base64_runs(data: bytes) -> bytes:
@@ -33,4 +34,18 @@ def _from_quoted_printable(data: bytes) -> bytes:
     return binascii.a2b_qp(_PADDED_LINE_JOIN.sub(b"=", data))
 
 
-TRANSFER_DECODERS = {"base64": _from_base64, "quoted-printable": _from_quoted_printable}
+def _from_uuencode(data: bytes) -> bytes:
+    lines = [
+        line for line in data.splitlines() if line and not line.startswith((b"begin ", b"end"))
+    ]
+    try:
+        return b"".join(map(binascii.a2b_uu, lines))
+    except binascii.Error:
+        return data
+
+
+TRANSFER_DECODERS: dict[str, Callable[[bytes], bytes]] = {
+    "base64": _from_base64,
+    "quoted-printable": _from_quoted_printable,
+    **dict.fromkeys(["uuencode", "x-uuencode", "uue", "x-uue"], _from_uuencode),
+}
