@@ -129,3 +129,7 @@ def test_an_mbox_on_stdin_comes_back_with_no_verdict_unless_it_is_called_one_mai
     assert b"an mbox of 2" in result.err
     assert result.status == 2
     assert b"X-Keyword-Filter: spam" in deliver(mbox, "--input-format", "eml").out
+
+
+def test_a_byte_order_mark_stays_at_the_start(small):
+    assert deliver(b"\xef\xbb\xbfSubject: hi\n\n").out.startswith(b"\xef\xbb\xbfX-Keyword-Filter")

@@ -69,7 +69,9 @@ def test_the_mistakes_are_learned_with_their_true_labels(cli):
     assert {change["outcome"] for change in changes} == {"known"}
 
 
-@pytest.mark.parametrize(("name", "label"), [("label", "ham"), ("Label", "N"), ("mine", "ham")])
+@pytest.mark.parametrize(
+    ("name", "label"), [("label", "ham"), ("Label", "N"), ("mine", "ham"), ("mine", "not spam")]
+)
 def test_a_persons_label_beats_our_verdict(small, name, label):
     first, second = small("score", "--text", "win it", "--text", "win", "--format", "csv").rows
     with open("review.csv", "w", newline="") as file:
@@ -82,6 +84,15 @@ def test_a_persons_label_beats_our_verdict(small, name, label):
     assert first["verdict"] == "spam"
     assert read_lines("ham.txt")[-1] == "win it"
     assert "1 left out" in result.err
+
+
+def test_a_title_and_a_word_of_ones_own_do_not_hide_a_persons_labels(small):
+    header, *rows = small("score", "spam.txt", "--format", "csv").out.splitlines()
+    labelled = [f"{rows[0]},junk", f"{rows[1]},fine", f"{rows[2]},"]
+    write_lines("review.csv", ["sep=,", "My review", f"{header},kind", *labelled])
+    write_lines("keyword-filter.toml", ['column = "comment"', 'spam_label = "junk"'])
+    changes = small("learn", "labelled", "review.csv", "--format", "jsonl").records
+    assert [change["label"] for change in changes] == ["spam", "ham"]
 
 
 def test_a_saved_column_leaves_plain_lines_on_stdin_whole(small):

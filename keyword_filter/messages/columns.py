@@ -12,7 +12,7 @@ from keyword_filter.messages.cells import (
     filled_cells,
     holds_numbers,
 )
-from keyword_filter.messages.labels import LabelReader, label_columns
+from keyword_filter.messages.labels import LabelReader, is_label, label_columns, may_be_labels
 from keyword_filter.messages.own_output import VERDICT_NAMES, is_own_output
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.settings import Label
@@ -126,9 +126,9 @@ class Columns:
         for column, name in enumerate(map(comparable, self._names)):
             if name in VERDICT_NAMES or column in texts:
                 continue
-            cells = [[cell] for cell in filled_cells(self._rows, column)]
-            any_spelling = name in LABEL_NAMES
-            if name == "label" or label_columns(cells, self._reading.spam_label, any_spelling):
+            cells = filled_cells(self._rows, column)
+            is_named_so = name == "label" or (name in LABEL_NAMES and any(map(is_label, cells)))
+            if is_named_so or may_be_labels(cells, self._reading.spam_label):
                 columns.append(column)
         return columns
 

@@ -68,12 +68,12 @@ _JSON_START = re.compile(
 )
 
 
-def options_for(file: BufferedReader, options: ReadOptions) -> ReadOptions:
+def options_for(path: str, file: BufferedReader, options: ReadOptions) -> ReadOptions:
     """The options to read an open file with. They change if it is this program's own output."""
     given = options.given or options.reading
     head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES].decode(given.encoding or "utf-8", "replace")
     head = head.lstrip(BOM).lstrip()
-    names = own_names_in(head)
+    names = own_names_in(head, may_have_title=_suffix(path) in (".csv", ".tsv"))
     if not names:
         return options
     options = options_for_own_output(options, names)
@@ -91,7 +91,7 @@ def format_of(
 
     head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
     _refuse_unreadable(path, head, allow_markup=in_folder and bool(reading.html))
-    suffix = os.path.splitext(path)[1].lower()
+    suffix = _suffix(path)
     if suffix in FORMAT_BY_SUFFIX:
         return FORMAT_BY_SUFFIX[suffix]
 
@@ -109,6 +109,10 @@ def format_of(
 
 def starts_as_json(text: str) -> bool:
     return bool(_JSON_START.match(text))
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
 
 
 def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:

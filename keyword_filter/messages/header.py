@@ -22,7 +22,7 @@ from keyword_filter.messages.cells import (
     filled_cells,
     holds_numbers,
 )
-from keyword_filter.messages.labels import label_columns
+from keyword_filter.messages.labels import is_label, label_columns
 from keyword_filter.settings import Reading
 
 # A name is one or two short words, or nothing.
@@ -111,15 +111,14 @@ def _has_fitting_name(names: Row, data: Sequence[Row], reading: Reading) -> bool
     are_short = all(map(_SHORT_NAME.fullmatch, names))
     for column, name in enumerate(names):
         cells = set(map(comparable, filled_cells(data, column)))
-        if ID_NAME.fullmatch(name) and holds_numbers(data, column):
-            return True
-        if column in above_labels and name in LABEL_NAMES:
-            return True
-        if column in above_labels and are_short and len(cells) > 1:
-            is_label = label_columns([[name]], reading.spam_label, any_spelling=True)
-            if name and not is_label and len(names) > 1:
-                return True
-        if name in TEXT_NAMES and name not in cells and _holds_texts(data, column, are_short):
+        if column in above_labels:
+            is_other_word = bool(name) and not is_label(name) and len(cells) > 1
+            fits = name in LABEL_NAMES or (is_other_word and are_short)
+        elif name in TEXT_NAMES:
+            fits = name not in cells and _holds_texts(data, column, are_short)
+        else:
+            fits = False
+        if fits or (ID_NAME.fullmatch(name) and holds_numbers(data, column)):
             return True
     return False
 

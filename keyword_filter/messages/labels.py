@@ -8,8 +8,10 @@ from keyword_filter.settings import LABELS, Label
 
 _SPELLINGS: dict[str, Label] = {
     **dict.fromkeys(["spam", "1", "1.0", "true", "y", "yes"], "spam"),
-    **dict.fromkeys(["ham", "0", "0.0", "false", "n", "no"], "ham"),
+    **dict.fromkeys(["ham", "not spam", "0", "0.0", "false", "n", "no"], "ham"),
 }
+# This allows for a typo or two, which are then reported.
+_MOST_DIFFERENT_LABELS = 5
 
 
 class LabelReader:
@@ -57,6 +59,17 @@ def label_columns(
         if len(labels) > len(rows) / 2:
             columns.append(column)
     return columns
+
+
+def is_label(cell: str) -> bool:
+    return comparable(cell) in _SPELLINGS
+
+
+def may_be_labels(cells: Sequence[str], spam_label: str | None) -> bool:
+    """Whether a column has just a few different values, and a word for spam or ham among them."""
+    values = set(map(comparable, cells))
+    words = {*LABELS, "not spam", comparable(spam_label or "spam")}
+    return len(values) <= _MOST_DIFFERENT_LABELS and not values.isdisjoint(words)
 
 
 def _unknown_label(cell: object, remedy: str) -> FilterError:

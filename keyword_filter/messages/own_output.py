@@ -14,6 +14,7 @@ VERDICT_NAMES = frozenset(["heuristic_verdict", "bayes_verdict", "verdict"])
 _SIGNATURES = ({"bayes_verdict", "message", "verdict"}, {"outcome", "label", "message"})
 # A name stands alone in a cell of a header, or is a key of a JSON object.
 _NAME = re.compile(r'(?:^|[,;\t{]) *"?([\w .-]+)(?="?(?:[,;\t]|$)|":)')
+_LINES_TO_SEARCH = 5
 
 
 def is_own_output(names: Iterable[str]) -> bool:
@@ -21,12 +22,11 @@ def is_own_output(names: Iterable[str]) -> bool:
     return any(signature <= present for signature in _SIGNATURES)
 
 
-def own_names_in(head: str) -> list[str]:
+def own_names_in(head: str, may_have_title: bool) -> list[str]:
     """The names of a file's columns, if it starts as our output does. Otherwise there are none."""
-    # Only the first line counts, or else a stranger's message could pass for our header.
-    first_line, *_ = re.split("[\r\n]", head, maxsplit=1)
-    names = _NAME.findall(first_line)
-    return names if is_own_output(names) else []
+    # In any other file, a stranger's message on a later line could pass for our header.
+    lines = re.split("[\r\n]+", head)[: _LINES_TO_SEARCH if may_have_title else 1]
+    return next(filter(is_own_output, map(_NAME.findall, lines)), [])
 
 
 def options_for_own_output(options: ReadOptions, names: Iterable[str]) -> ReadOptions:

@@ -76,7 +76,7 @@ def _read_file(path: str, options: ReadOptions, in_folder: bool) -> Iterator[Pen
     source = source_name(path)
     try:
         with open_bytes(path) as file:
-            options = options_for(file, options)
+            options = options_for(path, file, options)
             file_format = format_of(path, file, options, in_folder)
             if options.labels == "required" and file_format in ("lines", "eml", "mbox"):
                 raise FilterError(f"{source} has no labels; use `learn spam` or `learn ham` for it")

@@ -7,8 +7,8 @@ from keyword_filter.scoring.scorer import Score
 _HEADER_NAME = b"X-Keyword-Filter"
 # A header goes on in any indented lines after it.
 _OUR_HEADER = re.compile(rb"(?im)^%b[ \t]*:.*\n?(?:[ \t].*\n?)*" % _HEADER_NAME)
-# Our header goes below an mbox's envelope, and below any indented lines, which would join it.
-_BEFORE_HEADERS = re.compile(rb"(?:From .*\n)?(?:[ \t].*\n)*")
+# Our header goes after a BOM, an mbox's envelope, and any indented lines, which would join it.
+_BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[ \t].*\n)*")
 _BLANK_LINE = re.compile(rb"(?m)^\r?\n")
 
 

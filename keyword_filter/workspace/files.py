@@ -129,7 +129,8 @@ class FilterFile:
     def _format(self) -> InputFormat:
         if self.read_options and self.path.exists():
             with open_bytes(str(self.path)) as file:
-                return format_of(str(self.path), file, options_for(file, self.read_options))
+                options = options_for(str(self.path), file, self.read_options)
+                return format_of(str(self.path), file, options)
         return FORMAT_BY_SUFFIX.get(self.path.suffix.lower(), "lines")
 
 
