@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.errors import FilterError, bad_option, error_at, require_choice
+from keyword_filter.errors import FilterError, error_at, require_choice
 from keyword_filter.fields import Fields, field_of
 from keyword_filter.messages.problems import summarized
 from keyword_filter.messages.read_options import ReadOptions
@@ -29,6 +29,7 @@ from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_ro
 from keyword_filter.scoring.scorer import Score, Scores
 from keyword_filter.settings import (
     DEFAULT_FOLD_COUNT,
+    FOLDS_WITH_TEST_SET,
     LABELS,
     Label,
     ListName,
@@ -180,7 +181,7 @@ class KeywordFilter:
         if test_spam is None and test_ham is None:
             return evaluate_by_folds(self._snapshot, folds, progress)
         if folds != DEFAULT_FOLD_COUNT:
-            raise bad_option("--folds", folds, "left out with a test set")
+            raise FilterError(FOLDS_WITH_TEST_SET)
         records = []
         for label, messages in zip(LABELS, (test_spam, test_ham), strict=True):
             if messages is not None:

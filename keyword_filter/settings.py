@@ -24,6 +24,7 @@ PathLike = str | Path
 LABELS: tuple[Label, Label] = ("spam", "ham")
 OTHER_LABEL: dict[Label, Label] = {"spam": "ham", "ham": "spam"}
 DEFAULT_FOLD_COUNT = 5
+FOLDS_WITH_TEST_SET = "--folds is for testing on the samples; leave it out with a test set"
 
 
 class Kind(Enum):
@@ -49,14 +50,24 @@ def _option(kind: Kind, description: str, metavar: str | None = None, default: A
 class FileChoices:
     """Which files make up the filter, where they are not the usual ones in its folder."""
 
-    spam: PathLike | None = _option(Kind.FILE, "Spam samples.", "FILE")
-    ham: PathLike | None = _option(Kind.FILE, "Ham samples.", "FILE")
-    keywords: PathLike | None = _option(Kind.FILE, "The keyword list.", "FILE")
-    model_encoding: str | None = _option(
-        Kind.TEXT, "The encoding of samples and lists [UTF-8].", "NAME"
+    spam: PathLike | None = _option(
+        Kind.FILE, "Read the spam samples from this file, in place of spam.txt.", "FILE"
     )
-    block: Sequence[Path] = _option(Kind.FILES, "More block rules.", "FILE", default=())
-    allow: Sequence[Path] = _option(Kind.FILES, "More allow rules.", "FILE", default=())
+    ham: PathLike | None = _option(
+        Kind.FILE, "Read the good samples from this file, in place of ham.txt.", "FILE"
+    )
+    keywords: PathLike | None = _option(
+        Kind.FILE, "Read the keywords from this file, in place of KeyWords.txt.", "FILE"
+    )
+    model_encoding: str | None = _option(
+        Kind.TEXT, "The encoding of the samples, keywords and rules. Default: UTF-8.", "NAME"
+    )
+    block: Sequence[Path] = _option(
+        Kind.FILES, "Also apply the block rules in this file. May be repeated.", "FILE", default=()
+    )
+    allow: Sequence[Path] = _option(
+        Kind.FILES, "Also apply the allow rules in this file. May be repeated.", "FILE", default=()
+    )
 
     def __post_init__(self) -> None:
         _require_encoding("--model-encoding", self.model_encoding)
@@ -66,12 +77,24 @@ class FileChoices:
 class Reading:
     """How to read files of messages. What is None is saved in the folder, or else found out."""
 
-    encoding: str | None = _option(Kind.TEXT, "That of messages [UTF-8].", "NAME")
-    input_format: InputFormat | None = _option(Kind.CHOICE, "How messages are stored.")
-    column: str | int | None = _option(Kind.COLUMN, "A table's text column.", "NAME|N")
-    label_column: str | int | None = _option(Kind.COLUMN, "A table's label column.", "NAME|N")
-    spam_label: str | None = _option(Kind.TEXT, "The label for spam.", "LABEL")
-    html: bool | None = _option(Kind.SWITCH, "Read messages as HTML.")
+    encoding: str | None = _option(
+        Kind.TEXT, "The encoding of the messages, such as cp1252. Default: UTF-8.", "NAME"
+    )
+    input_format: InputFormat | None = _option(
+        Kind.CHOICE, "The format of the messages, if it is not recognized."
+    )
+    column: str | int | None = _option(
+        Kind.COLUMN, "The column or JSON field with the text, by name or number.", "NAME|N"
+    )
+    label_column: str | int | None = _option(
+        Kind.COLUMN, "The column or JSON field that says spam or ham.", "NAME|N"
+    )
+    spam_label: str | None = _option(
+        Kind.TEXT, "The label that means spam in your table, such as junk.", "LABEL"
+    )
+    html: bool | None = _option(
+        Kind.SWITCH, "Read each message as HTML, and take its visible text."
+    )
 
     def __post_init__(self) -> None:
         if self.input_format:
@@ -85,17 +108,45 @@ class Reading:
 class Settings:
     """How keywords and rules are matched, and how hits become verdicts."""
 
-    rule_match: MatchMode = _option(Kind.CHOICE, "How rules are read [word].", default="word")
-    match: MatchMode = _option(Kind.CHOICE, "How keywords are read [word].", default="word")
-    case_sensitive: bool = _option(Kind.SWITCH, "Keep keywords' case.", default=False)
-    all_words: bool = _option(Kind.SWITCH, "Use all words as the list.", default=False)
-    symbols: bool = _option(Kind.SWITCH, "All words includes symbols.", default=False)
-    bayes: BayesVariant | None = _option(Kind.CHOICE, "The variant [cautious].")
-    alpha: float = _option(Kind.NUMBER, "Laplace smoothing [1].", "X", default=1.0)
-    prior: float | None = _option(Kind.NUMBER, "P(spam) in advance [learned].", "P")
-    threshold: float | None = _option(Kind.NUMBER, "Bayes says spam above this [0.5].", "P")
-    unsure: tuple[float, float] | None = _option(Kind.RANGE, "Bayes is unsure here.", "LOW:HIGH")
-    cut: float | None = _option(Kind.NUMBER, "The heuristic's cut [learned].", "X")
+    rule_match: MatchMode = _option(
+        Kind.CHOICE,
+        "How rules are matched, in the lists that you name or else in the folder's own. "
+        "Default: word.",
+        default="word",
+    )
+    match: MatchMode = _option(
+        Kind.CHOICE, "How keywords are matched. Default: word.", default="word"
+    )
+    case_sensitive: bool = _option(
+        Kind.SWITCH, "Tell capital letters from small ones in keywords.", default=False
+    )
+    all_words: bool = _option(
+        Kind.SWITCH, "Use every word of the samples in place of the keywords.", default=False
+    )
+    symbols: bool = _option(
+        Kind.SWITCH, "With --all-words, count symbols such as ! as words.", default=False
+    )
+    bayes: BayesVariant | None = _option(Kind.CHOICE, "The kind of naive Bayes. Default: cautious.")
+    alpha: float = _option(
+        Kind.NUMBER,
+        "Add this to each count, so that rare keywords weigh less. Default: 1.",
+        "X",
+        default=1.0,
+    )
+    prior: float | None = _option(
+        Kind.NUMBER, "The share of spam to expect. Default: its share of the samples.", "P"
+    )
+    threshold: float | None = _option(
+        Kind.NUMBER, "Call a message spam above this probability. Default: 0.5.", "P"
+    )
+    unsure: tuple[float, float] | None = _option(
+        Kind.RANGE, "Call a message unsure between these probabilities, as in 0.2:0.9.", "LOW:HIGH"
+    )
+    cut: float | None = _option(
+        Kind.NUMBER,
+        "The heuristic says spam above this score. Default: the best for the samples.",
+        "X",
+    )
 
     def __post_init__(self) -> None:
         require_choice("--match", self.match, MatchMode)
@@ -126,14 +177,16 @@ class Settings:
             raise bad_option("--cut", self.cut, "a finite number")
         low, high = self.unsure_range
         if not 0 <= low <= high <= 1:
-            raise bad_option("--unsure", f"{low}:{high}", "LOW:HIGH, rising, in 0 to 1")
+            raise bad_option(
+                "--unsure", f"{low}:{high}", "from 0 to 1, with the lower number first"
+            )
 
     def _check_combinations(self) -> None:
         low, high = self.unsure_range
         if self.threshold is not None and not low <= self.threshold <= high:
             raise bad_option("--threshold", self.threshold, f"inside --unsure {low}:{high}")
         if self.symbols and not self.all_words:
-            raise bad_option("--symbols", "alone", "given with --all-words")
+            raise FilterError("--symbols works only with --all-words; add that, or leave it out")
         if self.all_words and self.match != "word":
             raise FilterError(f"--all-words counts whole words; leave out --match {self.match}")
 

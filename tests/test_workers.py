@@ -116,7 +116,10 @@ def test_a_killed_worker_gives_one_clear_error(environment, temporary_folder):
         resume()
         result = finish(process)
 
-    assert result.err == b"Error: a worker was killed, perhaps for want of memory\n"
+    assert (
+        result.err
+        == b"Error: scoring was killed, perhaps for lack of memory; free some and retry\n"
+    )
     assert result.status == 2
     assert list(temporary_folder.glob("pymp-*")) == []
 

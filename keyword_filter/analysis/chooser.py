@@ -28,7 +28,7 @@ class Chooser:
 
     def __init__(self, samples: Samples, settings: Settings, progress: Progress) -> None:
         if settings.match != "word":
-            raise FilterError("suggested keywords are in word syntax; leave out --match")
+            raise FilterError("`suggest` works only with --match word; leave out --match")
         self._settings = settings
         self._progress = progress
         self._is_spam = samples.is_spam

@@ -12,7 +12,7 @@ from keyword_filter.analysis.recipe import recipe_of
 from keyword_filter.analysis.stand_ins import StandIns
 from keyword_filter.analysis.upkeep import upkeep_advice
 from keyword_filter.arrays import Ints, Mask
-from keyword_filter.errors import bad_option
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.keyword_list import all_words
 from keyword_filter.matching.rules import RuleSet
@@ -62,7 +62,7 @@ def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evalu
     snapshot.require_samples()
     listed = snapshot.keyword_list.listed
     if not records:
-        raise bad_option("the test set", "an empty one", "some messages")
+        raise FilterError("the test set is empty; give files that hold some messages")
     tested = Samples(records)
     # The test set is one fold, beside the samples.
     both = Samples([*snapshot.samples.records, *records])

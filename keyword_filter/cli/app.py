@@ -10,9 +10,11 @@ import typer
 from keyword_filter import __version__
 from keyword_filter.cli.commands.score import score
 from keyword_filter.cli.exit_codes import ExitCode
-from keyword_filter.cli.shared_options import with_shared_options
+from keyword_filter.cli.help import LABELLING
+from keyword_filter.cli.shared_options import add_command
 from keyword_filter.cli.stderr import print_errors, write_stderr
 from keyword_filter.errors import FilterError
+from keyword_filter.settings import OPTIONS
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -27,7 +29,7 @@ Version = Annotated[
 
 
 def _top_level(version: Version = False) -> None:
-    """A spam filter whose whole model is a folder of text files that you can read and edit.
+    """Score messages as spam or ham, by a keyword list and samples that you can read and edit.
 
     Run `keyword-filter score` in an empty folder to see it work on the starter set.
     """
@@ -38,7 +40,7 @@ def build_app(only_score: bool = False) -> typer.Typer:
     app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
     help_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
     app.callback(context_settings=help_settings)(_top_level)
-    app.command()(with_shared_options(score))
+    add_command(app, score, listed=OPTIONS.keys() - LABELLING)
     if not only_score:
         from keyword_filter.cli.other_commands import add_other_commands
 

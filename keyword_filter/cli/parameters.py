@@ -13,9 +13,9 @@ from keyword_filter.errors import FilterError
 Value = TypeVar("Value")
 
 
-def option(flag: str, description: str, metavar: str | None = None) -> Any:
+def option(flag: str, description: str, metavar: str | None = None, hidden: bool = False) -> Any:
     """An option whose description gives its default, if it has one."""
-    return typer.Option(flag, metavar=metavar, help=description, show_default=False)
+    return typer.Option(flag, metavar=metavar, help=description, show_default=False, hidden=hidden)
 
 
 def expand_wildcards(paths: list[str] | None) -> list[str]:
@@ -33,7 +33,9 @@ def expand_wildcards(paths: list[str] | None) -> list[str]:
 Format = Annotated[OutputFormat, typer.Option(help="How to print the result.")]
 Limit = Annotated[
     int | None,
-    typer.Option(metavar="N", min=0, help="Rows at most [50 in a table]."),
+    typer.Option(
+        metavar="N", min=0, help="Show at most this many rows. Only tables are cut by default."
+    ),
 ]
 Inputs = Annotated[
     list[str] | None,
@@ -41,9 +43,14 @@ Inputs = Annotated[
         metavar="FILE", help="Files or folders of messages; - is stdin.", callback=expand_wildcards
     ),
 ]
-Texts = Annotated[list[str] | None, option("--text", "A message. May be repeated.", "TEXT")]
-Watch = Annotated[bool, option("--watch", "Redraw whenever a file is saved.")]
-Likelihoods = Annotated[bool, option("--likelihoods", "Show P(keyword|spam) and P(keyword|ham).")]
+Texts = Annotated[
+    list[str] | None,
+    option("--text", "Give a message itself, in place of a file. May be repeated.", "TEXT"),
+]
+Watch = Annotated[bool, option("--watch", "Keep running, and redraw whenever a file is saved.")]
+Likelihoods = Annotated[
+    bool, option("--likelihoods", "Also show how likely each keyword is in spam and in ham.")
+]
 
 
 def at_most_one(flag: str, values: Sequence[Value] | None) -> Value | None:

@@ -10,6 +10,9 @@ from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import typer
+
+from keyword_filter.cli.help import GroupedCommand
 from keyword_filter.cli.parameters import at_most_one, option
 from keyword_filter.settings import OPTIONS, Kind, Option, parse_range
 
@@ -25,7 +28,9 @@ _TYPED_AS: dict[Kind, Any] = {
     Kind.FILE: list[Path],  # A second file can then be refused.
     Kind.FILES: list[Path],
 }
-_Directory = Annotated[Path | None, option("--dir", "The filter's folder.", "DIR")]
+_Directory = Annotated[
+    Path | None, option("--dir", "The filter's folder. Default: the current one.", "DIR")
+]
 
 
 class SharedOptions(NamedTuple):
@@ -35,13 +40,27 @@ class SharedOptions(NamedTuple):
     given: dict[str, Any]
 
 
-def with_shared_options(command: Command, names: Collection[str] = tuple(OPTIONS)) -> Command:
-    """Wrap a command whose first parameter is a `SharedOptions`. It gets the options named."""
+def add_command(
+    app: typer.Typer,
+    command: Command,
+    listed: Collection[str],
+    accepted: Collection[str] = tuple(OPTIONS),
+) -> None:
+    """Add a command whose first parameter is a `SharedOptions`.
 
+    Its help has only the `listed` options. It accepts others, so that a script can give the same
+    ones to every command.
+    """
+    app.command(cls=GroupedCommand)(_with_shared_options(command, listed, accepted))
+
+
+def _with_shared_options(
+    command: Command, listed: Collection[str], accepted: Collection[str]
+) -> Command:
     @wraps(command)
     def wrapper(directory: Path | None, **arguments: Any) -> None:
         given = {}
-        for name in names:
+        for name in accepted:
             typed = arguments.pop(name)
             if typed is not None:
                 given[name] = _value_of(OPTIONS[name], typed)
@@ -49,7 +68,9 @@ def with_shared_options(command: Command, names: Collection[str] = tuple(OPTIONS
 
     _, *own_parameters = inspect.signature(command).parameters.values()
     parameters = [*own_parameters, _parameter("directory", _Directory)]
-    parameters += [_parameter(name, _annotation(OPTIONS[name])) for name in names]
+    for name in accepted:
+        annotation = _annotation(OPTIONS[name], is_listed=name in listed)
+        parameters.append(_parameter(name, annotation))
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper
@@ -61,12 +82,13 @@ def _parameter(name: str, annotation: Any) -> inspect.Parameter:
     return inspect.Parameter(name, kind, default=None, annotation=annotation)
 
 
-def _annotation(declared: Option) -> Any:
+def _annotation(declared: Option, is_listed: bool) -> Any:
     flag = declared.flag
     if declared.kind == Kind.SWITCH:
         flag += "/" + flag.replace("--", "--no-")  # This turns a saved switch off.
     typed_as = _TYPED_AS.get(declared.kind, declared.annotation)
-    return Annotated[typed_as | None, option(flag, declared.description, declared.metavar)]
+    declaration = option(flag, declared.description, declared.metavar, hidden=not is_listed)
+    return Annotated[typed_as | None, declaration]
 
 
 def _value_of(declared: Option, typed: Any) -> Any:

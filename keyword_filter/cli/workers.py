@@ -61,7 +61,9 @@ def _map_in_workers(
         for future in submitted:
             yield future.result()
     except BrokenExecutor:
-        raise FilterError("a worker was killed, perhaps for want of memory") from None
+        raise FilterError(
+            "scoring was killed, perhaps for lack of memory; free some and retry"
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -68,7 +68,9 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
         written, comment = split_comment(line, settings)
         if not is_blank(written):
             if len(listed) == MAX_LIST_ENTRIES:
-                raise error_at(source, number, f"a list may hold {MAX_LIST_ENTRIES:,} keywords")
+                raise error_at(
+                    source, number, f"a list may hold {MAX_LIST_ENTRIES:,} keywords; shorten it"
+                )
             try:
                 pattern = parse_pattern(written, settings)
             except FilterError as error:

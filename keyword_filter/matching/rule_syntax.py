@@ -64,7 +64,9 @@ def parse_rules(lines: Sequence[str], label: Label, match: MatchMode, source: st
         if is_blank(written) or _HASH_COMMENT.match(line):
             continue
         if len(rules) == MAX_LIST_ENTRIES:
-            raise error_at(source, number, f"a list may hold {MAX_LIST_ENTRIES:,} rules")
+            raise error_at(
+                source, number, f"a list may hold {MAX_LIST_ENTRIES:,} rules; split it up"
+            )
         try:
             rules.append(_parse_rule(written, label, settings, number, source))
         except FilterError as error:

@@ -13,7 +13,7 @@ from keyword_filter.messages.json_parsing import (
     parse_document,
     parse_lines,
 )
-from keyword_filter.messages.json_records import RecordReader, objects_in
+from keyword_filter.messages.json_records import NOT_AN_OBJECT, RecordReader, objects_in
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch, pending_problems
 
@@ -109,5 +109,5 @@ def _batch_of_records(source: str, reader: RecordReader | None, parsed: ParsedRe
         if isinstance(value, dict):
             batch.add(source, line, "")
         else:
-            batch.add_problem(source, line, "this is not a JSON object")
+            batch.add_problem(source, line, NOT_AN_OBJECT)
     return batch

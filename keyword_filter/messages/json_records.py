@@ -20,6 +20,8 @@ from keyword_filter.messages.json_parsing import ParsedRecords
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch
 
+NOT_AN_OBJECT = 'this is not a JSON object; write it like {"text": "hello"}'
+
 _RECORDS_TO_JUDGE_BY = 200
 _FIELDS_TO_JUDGE_BY = 100
 
@@ -86,7 +88,7 @@ def _as_object(value: Any) -> JsonObject:
         return value
     if isinstance(value, str):
         return {"text": value}
-    raise FilterError("this is not a JSON object")
+    raise FilterError(NOT_AN_OBJECT)
 
 
 def _field_names(objects: Sequence[JsonObject], options: ReadOptions) -> list[str]:

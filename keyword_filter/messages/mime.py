@@ -65,7 +65,7 @@ class Part:
 
     def __init__(self, raw: memoryview, depth: int = 0, usual_type: str = "text/plain") -> None:
         if depth > _DEEPEST_NESTING:
-            raise FilterError("its MIME parts are nested too deeply to read; leave it out")
+            raise FilterError("this mail's parts are nested too deeply to read; leave it out")
         top = _HEADERS.match(raw)
         assert top, "it also matches nothing"
         self.headers = Headers(top["headers"])

@@ -114,7 +114,7 @@ def _read_text(
     elif file_format == "tsv":
         yield from read_delimited(blocks, source, "\t", options)
     elif options.keep:
-        raise FilterError(f"{source} is read as lines, so --keep finds no column in it")
+        raise FilterError(f"{source} has plain lines and no columns; leave out --keep")
     elif in_folder and not options.reading.input_format:
         yield partial(_batch_of_texts, source, [whole_text(blocks)])
     else:

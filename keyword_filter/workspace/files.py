@@ -92,7 +92,8 @@ class FilterFile:
         file_format = self._format()
         if file_format != "lines":
             raise FilterError(
-                f"{self.path} is {file_format}; only a file of plain lines can be edited"
+                f"{self.path} is {file_format}, and only plain lines can be edited; "
+                "name a .txt file in its place"
             )
 
     def open_document(self) -> Document:

@@ -131,7 +131,7 @@ def _editing_samples(
 def _check_sample(label: Label, message: str) -> None:
     require_choice("a label", label, Label)
     if not message.replace("\0", "").strip():
-        raise FilterError("a sample cannot be blank")
+        raise FilterError("a sample cannot be blank; give some text")
     if len(message) > MAX_MESSAGE_CHARACTERS:
         raise FilterError(MESSAGE_TOO_LONG)
 

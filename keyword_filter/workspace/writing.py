@@ -48,7 +48,9 @@ def file_lock(path: Path) -> Iterator[None]:
                 draft.unlink()
             yield
     except Timeout as error:
-        raise FilterError(f"{error.lock_file} is held; if no edit is running, delete it") from None
+        raise FilterError(
+            f"{error.lock_file} shows that another edit is running; if none is, delete that file"
+        ) from None
 
 
 def _copy_ownership(original: Path, draft: Path) -> None:

@@ -20,16 +20,33 @@ from keyword_filter.output.evaluation_tables import (
 )
 from keyword_filter.output.exports import export_metrics, export_tuples
 from keyword_filter.output.progress_bar import ProgressBar
-from keyword_filter.settings import DEFAULT_FOLD_COUNT
+from keyword_filter.settings import DEFAULT_FOLD_COUNT, FOLDS_WITH_TEST_SET
 from keyword_filter.workspace.saving_threshold import folder_to_save_in
 
-TestSpam = Annotated[list[str] | None, option("--test-spam", "Spam to test on.", "FILE")]
-TestHam = Annotated[list[str] | None, option("--test-ham", "Ham to test on.", "FILE")]
-Folds = Annotated[int | None, option("--folds", "Folds, with no test set [5].", "N")]
-Only = Annotated[list[Literal["disagree", "mistakes"]] | None, option("--only", "List these.")]
-Mistakes = Annotated[bool, option("--mistakes", "The figures, and then the mistakes.")]
-FalseAlarms = Annotated[str | None, option("--false-alarms", "Find a threshold.", "RATE")]
-Save = Annotated[bool, option("--save", "Store that threshold.")]
+TestSpam = Annotated[
+    list[str] | None,
+    option("--test-spam", "Measure on the spam in this file, and not on the samples.", "FILE"),
+]
+TestHam = Annotated[
+    list[str] | None,
+    option("--test-ham", "Measure on the ham in this file, and not on the samples.", "FILE"),
+]
+Folds = Annotated[
+    int | None,
+    option("--folds", "Test the samples in this many parts, each by the rest. Default: 5.", "N"),
+]
+Only = Annotated[
+    list[Literal["disagree", "mistakes"]] | None,
+    option("--only", "List only the mistakes, or where the methods disagree."),
+]
+Mistakes = Annotated[bool, option("--mistakes", "List the mistakes below the figures.")]
+FalseAlarms = Annotated[
+    str | None,
+    option(
+        "--false-alarms", "Find the threshold that flags this share of ham, such as 1%.", "RATE"
+    ),
+]
+Save = Annotated[bool, option("--save", "With --false-alarms, save the threshold in the folder.")]
 
 
 def evaluate(
@@ -52,7 +69,7 @@ def evaluate(
     only_kind = at_most_one("--only", only)
     test_files = list(filter(None, [spam_file, ham_file]))
     if folds is not None and test_files:
-        raise bad_option("--folds", folds, "left out with a test set")
+        raise FilterError(FOLDS_WITH_TEST_SET)
     _check_modes(output, only_kind, mistakes, false_alarms, save, watch)
 
     spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not save)
@@ -81,9 +98,9 @@ def _check_modes(
     if sum(map(bool, [only_kind, mistakes, false_alarms, watch])) > 1:
         raise FilterError("give just one of --only, --mistakes, --false-alarms and --watch")
     if save and not false_alarms:
-        raise bad_option("--save", "alone", "given with --false-alarms")
+        raise FilterError("--save needs a threshold to save; add --false-alarms, such as 1%")
     if watch and not output.is_table:
-        raise bad_option("--format", output.format, "table with --watch")
+        raise FilterError("--watch redraws a table; leave out --format")
 
 
 def _evaluate(

@@ -29,8 +29,12 @@ from keyword_filter.scoring.explanation import explain_message
 _MOST_LINES_LISTED = 5
 
 Text = Annotated[str | None, typer.Argument(metavar="TEXT", help="The message itself.")]
-File = Annotated[list[str] | None, option("--file", "Read the message from here.", "FILE")]
-Line = Annotated[int | None, option("--line", "Which message of the file.", "N")]
+File = Annotated[
+    list[str] | None, option("--file", "Read the message from this file, in place of TEXT.", "FILE")
+]
+Line = Annotated[
+    int | None, option("--line", "With --file, explain the message that starts on this line.", "N")
+]
 
 
 def explain(

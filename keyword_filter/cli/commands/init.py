@@ -11,8 +11,10 @@ from keyword_filter.escaping import for_terminal
 from keyword_filter.workspace.folder import write_starter_set
 from keyword_filter.workspace.workspace import GET_KEYWORDS
 
-Directory = Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")]
-Empty = Annotated[bool, option("--empty", "Write empty files.")]
+Directory = Annotated[
+    Path, typer.Argument(metavar="DIR", help="The folder to write to. Default: the current one.")
+]
+Empty = Annotated[bool, option("--empty", "Write empty files, in place of the starter set.")]
 
 
 def init(directory: Directory = Path(), empty: Empty = False) -> None:

@@ -27,14 +27,18 @@ _MAIL_ADDRESS = re.compile(r"[^\s@/<>]*@[\w-]+(?:\.[\w-]+)+")
 _USUAL_CHANGES_SHOWN = 10
 _USUAL_SUGGESTIONS_SHOWN = 20
 
-Entries = Annotated[list[str], typer.Argument(metavar="KEYWORD", help="As written in the list.")]
-WhichList = Annotated[ListName, typer.Option("--list", help="Which list.")]
+Entries = Annotated[
+    list[str],
+    typer.Argument(metavar="KEYWORD", help="Keywords or rules, written as they are in the list."),
+]
+WhichList = Annotated[ListName, typer.Option("--list", help="The list to edit.")]
 DryRun = Annotated[bool, option("--dry-run", "Show the effect and write nothing.")]
 Count = Annotated[
-    int | None, option("--count", "How many at most [as many as help, up to 500 in all].", "N")
+    int | None,
+    option("--count", "Suggest at most this many. Default: all that help, up to 500.", "N"),
 ]
-Write = Annotated[bool, option("--write", "Append them to the list, if they help.")]
-Replace = Annotated[bool, option("--replace", "Choose the suggested lines afresh.")]
+Write = Annotated[bool, option("--write", "Save the suggestions to the list, if they help.")]
+Replace = Annotated[bool, option("--replace", "Choose afresh, in place of earlier suggestions.")]
 
 
 def add(
@@ -62,7 +66,7 @@ def remove(
 
 
 def audit(options: SharedOptions, format: Format = "table", limit: Limit = None) -> None:
-    """Find the keywords and rules that the filter would be better without."""
+    """Find keywords and rules that do harm, or nothing."""
     output = Output(format, limit)
     spam_filter = OpenedFilter(options, may_use_starter=output.is_table)
     spam_filter.workspace.require_files_to_score()

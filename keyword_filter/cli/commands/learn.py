@@ -32,7 +32,12 @@ from keyword_filter.workspace.samples import has_both_classes
 from keyword_filter.workspace.workspace import GET_KEYWORDS
 
 Tables = Annotated[
-    list[str], typer.Argument(metavar="FILE", help="CSV, TSV or JSON.", callback=expand_wildcards)
+    list[str],
+    typer.Argument(
+        metavar="FILE",
+        help="Tables or JSON files, with a label for each message.",
+        callback=expand_wildcards,
+    ),
 ]
 
 

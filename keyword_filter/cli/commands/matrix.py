@@ -12,7 +12,9 @@ from keyword_filter.output.exports import export_tuples
 from keyword_filter.output.matrix_table import show_matrix
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow
 
-Sort = Annotated[MatrixOrder, typer.Option(help="Numbers sort from high to low.")]
+Sort = Annotated[
+    MatrixOrder, typer.Option(help="The column to sort by. Numbers go from high to low.")
+]
 
 
 def matrix(

@@ -16,7 +16,9 @@ from keyword_filter.workspace.workspace import find_workspace
 # The script has no settings, so only the options that name files and encodings apply.
 R_SCRIPT_OPTIONS = ("spam", "ham", "keywords", "model_encoding", "encoding")
 
-MessageFile = Annotated[Path | None, typer.Argument(metavar="FILE", help="For message.txt.")]
+MessageFile = Annotated[
+    Path | None, typer.Argument(metavar="FILE", help="The file to score, in place of message.txt.")
+]
 
 
 def r_script(options: SharedOptions, message: MessageFile = None) -> None:

@@ -27,8 +27,11 @@ Only = Annotated[
     list[str] | None,
     option("--only", "Show only spam, ham, unsure or disagree. May be repeated.", "KIND"),
 ]
-Keep = Annotated[list[str] | None, option("--keep", "Copy this field too.", "NAME")]
-Check = Annotated[bool, option("--check", "Exit with 1 if any is spam.")]
+Keep = Annotated[
+    list[str] | None,
+    option("--keep", "Copy a column, field or mail header to the output. May be repeated.", "NAME"),
+]
+Check = Annotated[bool, option("--check", "Exit with 1 if any message is spam.")]
 
 
 def score(
@@ -51,7 +54,10 @@ def score(
 
     selections = _selections(only or [])
     if keep and (texts or not paths):
-        raise FilterError("--keep copies from a table, JSON or mail; name one, with no --text")
+        raise FilterError(
+            "--keep needs a table, JSON or mail to copy from; name such a file, "
+            "and leave out --text"
+        )
     spam_filter = open_to_score(options, may_use_starter=format == "table" and not check)
     inputs = find_inputs(spam_filter.workspace, paths, decode_arguments(texts), keep or [])
     if format == "table" and limit is None:
@@ -93,7 +99,10 @@ def _score_mail(
     from keyword_filter.cli.delivery import deliver
 
     if has_row_options or len(paths) > 1:
-        raise FilterError("--format mail takes one mail, and no option for rows or fields")
+        raise FilterError(
+            "--format mail takes one mail; name one file at most, "
+            "and leave out --text, --only, --keep, --limit and --watch"
+        )
     result = deliver(options, paths[0] if paths else STDIN)
     if check and result.verdict == "spam":
         raise typer.Exit(ExitCode.SPAM_FOUND)
