@@ -151,6 +151,7 @@ def test_ordinary_typography_is_not_disguised(message, expected):
         "[log in at good.example now](https://bad.test)",
         "<https://bad.test|Log in at good.example>",
         "good.example https://bad.test/login",
+        "good.example <https://bad.test>",
     ],
 )
 def test_a_links_label_is_not_where_it_leads(message):

@@ -40,7 +40,7 @@ _GOES_ON = regex.compile(
 _REST_OF_LABEL = re.compile(
     r"""(?ix)
       [^\[\]\n]* \]\(        # In Markdown.
-    | \S*\ https?://         # In the text of HTML, where the target follows the label.
+    | \S*\ [(<]?https?://    # In plain text and that of HTML, where the target follows it.
     """
 )
 _START_OF_SLACK_LABEL = re.compile(r"<[^<>|\s]+\|[^<>\n]*$")

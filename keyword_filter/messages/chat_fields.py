@@ -32,6 +32,8 @@ def has_text(record: Any, column: str | None) -> bool:
     """Whether a value is a message itself, and not something around messages."""
     if not isinstance(record, dict):
         return False
+    if not TEXT_NAMES.isdisjoint(record):  # Most records end here, and quickly.
+        return True
     if column and field_of(record, column) is not None:
         return True
     return any(map(is_text_field, record))
@@ -39,6 +41,11 @@ def has_text(record: Any, column: str | None) -> bool:
 
 def is_text_field(name: str) -> bool:
     return name in ATTACHED_FIELDS or comparable(name) in TEXT_NAMES
+
+
+def is_plain(record: JsonObject) -> bool:
+    """Whether a record has nothing attached to it, and nothing to repair."""
+    return ATTACHED_FIELDS.isdisjoint(record) and "timestamp_ms" not in record
 
 
 def with_attached_text(text: str, text_field: Any, record: JsonObject) -> str:

@@ -66,10 +66,12 @@ class JsonFile:
                 yield from self._read_lines(block)
 
     def _read_document(self, text: str, first_line: int) -> Iterator[PendingBatch]:
-        parsed = parse_document(text, self._source, first_line, self._column)
-        self._look_at(parsed)
-        for start in range(0, len(parsed.records), _RECORDS_IN_BATCH):
-            group = ParsedRecords(parsed.records[start : start + _RECORDS_IN_BATCH], problems=[])
+        records = parse_document(text, self._source, first_line, self._column)
+        for start in range(0, len(records), _RECORDS_IN_BATCH):
+            numbered = enumerate(records[start : start + _RECORDS_IN_BATCH], start + 1)
+            group = ParsedRecords(list(numbered), problems=[])
+            if self._needs_choice() or self._kept_but_unseen:
+                self._look_at(group)
             yield partial(_batch_of_records, self._source, self._reader, group)
 
     def _read_lines(self, block: Block) -> Iterator[PendingBatch]:

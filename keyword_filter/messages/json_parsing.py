@@ -37,8 +37,8 @@ def is_spread_over_lines(data: bytes) -> bool:
     return bool(_SPREAD_START.match(data))
 
 
-def parse_document(text: str, source: str, first_line: int, column: str | None) -> ParsedRecords:
-    """The records of an array or an export, numbered from 1. Any other value is one record."""
+def parse_document(text: str, source: str, first_line: int, column: str | None) -> list[Any]:
+    """The records of an array or an export. Any other value is one record."""
     try:
         document = _DECODER.decode(text)
     except RecursionError:
@@ -56,8 +56,7 @@ def parse_document(text: str, source: str, first_line: int, column: str | None) 
     if len(arrays) > 1:
         names = ", ".join(f'"{name[:30]}"' for name in arrays)
         raise FilterError(f"{source} has several arrays ({names}); pick one with `jq .NAME`")
-    records = next(iter(arrays.values()), [document])
-    return ParsedRecords(list(enumerate(records, 1)), problems=[])
+    return next(iter(arrays.values()), [document])
 
 
 def parse_lines(block: Block, column: str | None) -> ParsedRecords:
@@ -75,13 +74,14 @@ def parse_lines(block: Block, column: str | None) -> ParsedRecords:
             problem = "this is not JSON; put one whole object on each line"
             problems += error_at(block.source, number, problem).problems
         else:
-            records += [(number, record) for record in _records_on_line(value, column)]
+            if has_text(value, column):
+                records.append((number, value))
+            else:
+                records += [(number, record) for record in _records_inside(value, column)]
     return ParsedRecords(records, problems)
 
 
-def _records_on_line(value: Any, column: str | None) -> list[Any]:
-    if has_text(value, column):
-        return [value]
+def _records_inside(value: Any, column: str | None) -> list[Any]:
     arrays = _arrays_with_text(value, column)
     if not arrays:
         return [value]

@@ -11,6 +11,7 @@ from keyword_filter.fields import field_of
 from keyword_filter.messages.cells import TEXT_NAMES, comparable
 from keyword_filter.messages.chat_fields import (
     JsonObject,
+    is_plain,
     is_text_field,
     with_attached_text,
     with_real_characters,
@@ -42,11 +43,8 @@ class RecordReader:
         label = self._columns.label
         self._label_name = None if label is None else names[label]
         self._has_usual_name = comparable(self._text_name) in TEXT_NAMES
-
-    @property
-    def is_guess(self) -> bool:
-        """Whether the text's field was taken only for want of any other."""
-        return not (self._is_text_chosen or self._has_usual_name)
+        # Then the text's field was taken only for want of any other.
+        self.is_guess = not (self._is_text_chosen or self._has_usual_name)
 
     def batch_of(self, parsed: ParsedRecords) -> Batch:
         batch = Batch(problems=list(parsed.problems))
@@ -59,17 +57,24 @@ class RecordReader:
         return batch
 
     def _add_record(self, batch: Batch, line: int, record: JsonObject) -> None:
-        record = with_real_characters(record)
+        text = None if self.is_guess else record.get(self._text_name)
+        # Most records are this simple, and skipping the rest saves a third of the time.
+        if not (text and isinstance(text, str) and is_plain(record)):
+            record = with_real_characters(record)
+            text = self._text_of(record)
+        label = None
+        if self._label_name is not None and text.strip():
+            label = self._columns.read_label(field_of(record, self._label_name))
+        batch.add(self._source, line, text, label, partial(field_of, record))
+
+    def _text_of(self, record: JsonObject) -> str:
         name = self._name_of_text(record)
         value = field_of(record, name)
         text = _plain_text(value, name)
         is_chat = self._has_usual_name or not self._is_text_chosen
         if is_chat and not self._columns.is_own_output:
-            text = with_attached_text(text, value, record)
-        label = None
-        if self._label_name is not None and text.strip():
-            label = self._columns.read_label(field_of(record, self._label_name))
-        batch.add(self._source, line, text, label, partial(field_of, record))
+            return with_attached_text(text, value, record)
+        return text
 
     def _name_of_text(self, record: JsonObject) -> str:
         """The file's field for the text, unless this record has its text under a usual name."""

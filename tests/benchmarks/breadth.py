@@ -49,6 +49,7 @@ def scoring_cases(workloads):
         "65,000 substring rules": score(*substring_rules),
         "`judol`": score(corpus="judol"),
         "`judol`, 179 block rules": score("--block", SITES, corpus="judol"),
+        "`judol`, 179 allow rules": score("--allow", SITES, corpus="judol"),
         "7 regexes": score("--match", "regex", "--keywords", regexes),
         "`--all-words`": score("--all-words"),
         "Cyrillic": in_script("cyrillic"),
@@ -61,10 +62,14 @@ def format_cases(workloads):
     def score(*options, **choices):
         return scoring(workloads, *options, **choices)
 
+    senders = (f"<author> user{number}" for number in range(1000))
+    sender_rules = write_lines(workloads.folder / "senders.txt", senders)
     return {
         "From csv": score(kind="csv"),
         "From jsonl": score(kind="jsonl"),
         "From json": score(kind="json"),
+        "From a chat with embeds": score(kind="chat"),
+        "The same, with 1,000 sender rules": score("--block", sender_rules, kind="chat"),
         "From csv, with `--keep`": score("--keep", "id", kind="csv"),
         "From mbox, 5,000 mails": score(count=5_000, corpus="enron1", kind="mbox"),
         "The same in HTML": score(count=5_000, corpus="enron1", kind="html"),
@@ -87,6 +92,11 @@ def other_cases(workloads):
         folder = shutil.copytree(workloads.model(), workloads.folder / f"learn-{scale}")
         return ["learn", "spam", workloads.messages(10_000 * scale), "--dir", folder]
 
+    def after_learning(scale):
+        folder = shutil.copytree(workloads.suggested_model(), workloads.folder / f"grown-{scale}")
+        time_once([*OURS, "learn", "ham", workloads.messages(10_000 * scale), "--dir", folder])
+        return ["evaluate", "--dir", folder]
+
     suggest = ["keywords", "suggest", "--count", 500]
     return {
         "`explain`": on_samples("explain", "URGENT! Call now to claim your free prize"),
@@ -97,4 +107,5 @@ def other_cases(workloads):
         "`keywords suggest`, 500": on_samples(*suggest, keywords=None),
         "The same on `enron1`": on_samples(*suggest, corpus="enron1", keywords=None),
         "`learn`, 10,000 messages": learn,
+        "`evaluate` of a suggested list after that": after_learning,
     }

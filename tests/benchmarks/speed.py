@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tables import print_header, print_row
 from timing import OURS, best_of, race, time_once
+from workloads import LISTS
 
 HERE = Path(__file__).parent
 MILLION = 1_000_000
@@ -67,6 +68,9 @@ def edits(workloads):
     times["`remove`"] = seconds("keywords", "remove", first_keyword)
     times["`audit`"] = seconds("keywords", "audit")
     times["`evaluate`"] = seconds("evaluate")
+    seconds("learn", "spam", "--text", "a new prize for you")
+    times["`add` after `learn`"] = seconds("keywords", "add", "dinner")
+    times["`evaluate` after `learn`"] = seconds("evaluate")
     cold = min(seconds("score", "--text", "hello") for _ in range(5))
 
     print_header("Cold `score`", *times)
@@ -77,6 +81,9 @@ def python_api(workloads):
     print_header("µs per message", "`score_many`", "scikit-learn", "`score`", "scikit-learn")
     models = {name: workloads.model("sms", name) for name in ("typical-40", "sms-200", "sms-5000")}
     models["500 suggested"] = workloads.suggested_model()
+    with_rules = shutil.copytree(models["sms-200"], workloads.folder / "with-rules")
+    shutil.copy(LISTS / "judol-sites.txt", with_rules / "block.txt")
+    models["sms-200 and 179 block rules"] = with_rules
     messages = workloads.messages(100_000)
     for title, model in models.items():
         subprocess.run([sys.executable, HERE / "python_api.py", title, model, messages], check=True)

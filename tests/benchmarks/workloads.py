@@ -120,6 +120,16 @@ def write_json(path, texts):
     write_lines(path, chain(['{"messages": ['], records, ['{"text": "last"}]}']))
 
 
+def write_chat(path, texts):
+    """JSON Lines in which each message has an author and a link."""
+    embeds = [{"title": "Today", "url": "https://shop.example/"}]
+    records = (
+        {"author": f"user{number % 5000}", "content": text, "embeds": embeds}
+        for number, text in enumerate(texts)
+    )
+    write_lines(path, map(json.dumps, records))
+
+
 def write_folder(path, texts):
     path.mkdir()
     for number, text in enumerate(texts):
@@ -137,6 +147,7 @@ WRITERS = {
         path, (ENVELOPE + as_html_mail(text) for text in texts)
     ),
     "folder": write_folder,
+    "chat": write_chat,
 }
 
 
