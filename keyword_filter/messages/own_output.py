@@ -25,7 +25,8 @@ def is_own_output(names: Iterable[str]) -> bool:
 def own_names_in(head: str, may_have_title: bool) -> list[str]:
     """The names of a file's columns, if it starts as our output does. Otherwise there are none."""
     # In any other file, a stranger's message on a later line could pass for our header.
-    lines = re.split("[\r\n]+", head)[: _LINES_TO_SEARCH if may_have_title else 1]
+    line_count = _LINES_TO_SEARCH if may_have_title else 1
+    lines = re.split("[\r\n]+", head, maxsplit=line_count)[:line_count]
     return next(filter(is_own_output, map(_NAME.findall, lines)), [])
 
 
