@@ -27,6 +27,9 @@ _UNSEEN_TAGS = frozenset(["script", "style", "title", "-comment"])
 # The attribute of a tag that its reader can click, or may be shown.
 _TEXT_ATTRIBUTE = {"a": "href", "area": "href", "form": "action", "img": "alt", "input": "value"}
 
+# A node that is still to be visited, with what hides the text around it; or else some text.
+_Step = tuple[LexborNode | str, Hiding]
+
 
 def html_to_text(html: str) -> str:
     texts = [text for piece in pieces_of(html) for text in _shown_texts(piece)]
@@ -36,31 +39,34 @@ def html_to_text(html: str) -> str:
 def _shown_texts(html: str) -> Iterator[str]:
     page = LexborHTMLParser(html)
     styles = Styles(";".join(sheet.text() for sheet in page.tags("style")))
-    # This holds the nodes that are still to be visited, and the text that is to follow a node.
     # Pages can be too deep for recursion.
-    stack: list[tuple[LexborNode | str, Hiding]] = [(page.root or "", NOT_HIDING)]
+    stack: list[_Step] = [(page.root or "", NOT_HIDING)]
     while stack:
         node, hiding = stack.pop()
         if isinstance(node, str):
             yield node
-            continue
-        tag = node.tag or ""
-        if tag == "-text" and not hiding:
+        elif node.tag != "-text":
+            stack += reversed(_steps_inside(node, hiding, styles))
+        elif not hiding:
             yield node.text_content or ""
-        if tag == "-text" or tag in _UNSEEN_TAGS:
-            continue
 
-        attributes = node.attributes
-        style = styles.of(attributes)
-        if style and is_removed(style):
-            continue
-        if style or hiding:
-            hiding = styles.hiding_inside(tag, style, hiding)
-        gap = " " if _parts_words(tag, style) else ""
-        yield gap
-        stack.append((_text_in_attribute(tag, attributes) or gap, NOT_HIDING))
-        children = [(child, hiding) for child in node.iter(include_text=True)]
-        stack += reversed(children)
+
+def _steps_inside(element: LexborNode, hiding: Hiding, styles: Styles) -> list[_Step]:
+    """The children of an element that is shown, with the text that goes before and after them."""
+    tag = element.tag or ""
+    if tag in _UNSEEN_TAGS:
+        return []
+    attributes = element.attributes
+    style = styles.of(attributes)
+    if style and is_removed(style):
+        return []
+    if style or hiding:
+        hiding = styles.hiding_inside(tag, style, hiding)
+
+    gap = " " if _parts_words(tag, style) else ""
+    children = [(child, hiding) for child in element.iter(include_text=True)]
+    ending = _text_in_attribute(tag, attributes) or gap
+    return [(gap, NOT_HIDING), *children, (ending, NOT_HIDING)]
 
 
 def _parts_words(tag: str, style: Style) -> bool:
