@@ -142,3 +142,15 @@ def test_a_sender_rule_that_cannot_work_gets_a_hint(small):
     add = "keywords", "add", "--list", "block"
     assert "'<from> @annoy.example'" in small(*add, "<from> annoy.example").err
     assert "is text, and no sender" in small(*add, PEST_RULE, "--rule-match", "substring").err
+
+
+@pytest.mark.parametrize(
+    ("list_name", "entry", "hint"),
+    [
+        ("keywords", "<author> bot7", "give --list block"),
+        ("block", "<author.name> Promo*", "no wildcard"),
+        ("block", "<author.name> ann", "cannot show what this rule hits"),
+    ],
+)
+def test_any_rule_about_a_field_gets_its_hint(small, list_name, entry, hint):
+    assert hint in small("keywords", "add", "--list", list_name, entry).err

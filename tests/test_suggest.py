@@ -90,7 +90,7 @@ def test_suggestions_are_marked(cli):
     cli("keywords", "suggest", "--count", 3, "--write")
     for line in read_lines(STARTER_LIST)[-4:-1]:
         assert line.endswith(" ; suggested")
-    assert "each fold chose its own" in cli("evaluate").err
+    assert "chosen again without" in cli("evaluate").err
 
 
 def test_a_removed_suggestion_stays_out_and_replace_chooses_afresh(cli):

@@ -81,6 +81,17 @@ def test_forgotten_samples_leave_the_note(cli):
     assert read_lines(LIST) == ["win ; suggested", NOTE.format(1, 1, 1)]
 
 
+def test_a_threshold_that_misses_most_spam_is_said_to(cli):
+    # A tenth of the ham looks just like the spam, so only flagging nothing spares it.
+    write_lines("spam.txt", [f"win {number}" for number in range(50)])
+    write_lines(
+        "ham.txt", [f"{'hey' if number % 10 else 'win'} x{number}" for number in range(100)]
+    )
+    write_lines(LIST, ["win"])
+    assert "misses most of the spam" in cli("evaluate", "--false-alarms", "1%").err
+    assert "misses most" not in cli("evaluate", "--false-alarms", "20%").err
+
+
 def test_block_rules_are_named_when_no_threshold_will_do(grown):
     write_lines("block.txt", ["n*"])
     assert "block rules cause 660" in grown("evaluate", "--false-alarms", "5%").err

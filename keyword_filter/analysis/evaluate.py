@@ -35,8 +35,8 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     caveats = _caveats_about_list(snapshot)
     if recipe.rounds:
         caveats.append(
-            "Suggested keywords cannot be judged by the samples that they saw, "
-            "so for those each fold chose its own."
+            "To keep the test fair, suggested keywords were chosen again "
+            "without the samples being tested."
         )
     if in_no_fold := len(samples) - sum(map(np.count_nonzero, folds)):
         caveats.append(

@@ -30,7 +30,9 @@ def threshold_table(metrics_at: MetricsAt, present_threshold: float) -> dict[flo
 def lowest_threshold(metrics_at: MetricsAt, false_alarm_rate: float, ham_count: int) -> float:
     """The lowest threshold that flags at most this share of the ham, in as few digits as serve."""
     if not 0 < false_alarm_rate < 1:
-        raise bad_option("--false-alarms", false_alarm_rate, "above 0% and below 100%")
+        raise bad_option(
+            "--false-alarms", f"{false_alarm_rate:.0%}", "above 0% and below 100%, like 1%"
+        )
     percentage = f"{100 * false_alarm_rate:g}%"
     allowed = math.floor(false_alarm_rate * ham_count + 1e-9)  # 0.29 × 100 is just under 29.
     if not allowed:

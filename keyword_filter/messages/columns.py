@@ -46,7 +46,10 @@ class Columns:
         self.label = None
         if options.labels == "required" or (options.labels == "optional" and labels):
             if len(labels) != 1:
-                raise self._error("cannot tell which column holds the label; give --label-column")
+                raise self._error(
+                    "cannot tell which column holds the label; with none, use `learn spam` or "
+                    "`learn ham`, or else give --label-column"
+                )
             self.label = labels[0]
         elif self._is_lenient and len(labels) == 1 and comparable(names[labels[0]]) != "verdict":
             self.label = labels[0]

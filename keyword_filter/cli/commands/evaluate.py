@@ -144,15 +144,21 @@ def _find_threshold(
     spam_filter: OpenedFilter, evaluation: Evaluation, rate: float, save: bool, output: Output
 ) -> None:
     threshold = evaluation.threshold_for(rate)
+    metrics = evaluation.at_threshold(threshold)
     if output.is_table:
         show_found_threshold(output.terminal(), evaluation, threshold, rate)
     else:
-        output.write(export_metrics("threshold", {threshold: evaluation.at_threshold(threshold)}))
+        output.write(export_metrics("threshold", {threshold: metrics}))
     if save:
         spam_filter.save_threshold(threshold)
         print_notices("Saved in keyword-filter.toml.")
     else:
         print_notices("Not saved; --save stores it.")
+    if metrics.recall < 0.5:
+        print_notices(
+            "That threshold misses most of the spam. Look for spam among your ham with "
+            "`evaluate --only mistakes`, or allow more false alarms."
+        )
     print_notices(*evaluation.caveats)
 
 

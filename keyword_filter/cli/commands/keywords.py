@@ -1,6 +1,5 @@
 """The `keywords` commands: `add`, `remove`, `audit` and `suggest`."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -8,22 +7,20 @@ import typer
 
 from keyword_filter.analysis.audit import Finding
 from keyword_filter.analysis.edits import Action, Edit
-from keyword_filter.analysis.keyword_report import KeywordReport
 from keyword_filter.analysis.upkeep import upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.printing import Output
+from keyword_filter.cli.rule_hints import hints_for
 from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.output.audit_table import show_findings
 from keyword_filter.output.edit_tables import show_keyword_edit, show_rule_edit, show_suggestions
 from keyword_filter.output.exports import export_keyword_edit, export_rule_edit, export_tuples
 from keyword_filter.output.progress_bar import ProgressBar
-from keyword_filter.settings import OTHER_LABEL, ListName, MatchMode
+from keyword_filter.settings import OTHER_LABEL, ListName
 from keyword_filter.workspace.workspace import RULE_LABELS
 
-_BARE_DOMAIN_AS_SENDER = re.compile(r"(?i)<from>\s*(?P<domain>[\w-]+(?:\.[\w-]+)+)")
-_MAIL_ADDRESS = re.compile(r"[^\s@/<>]*@[\w-]+(?:\.[\w-]+)+")
 _USUAL_CHANGES_SHOWN = 10
 _USUAL_SUGGESTIONS_SHOWN = 20
 
@@ -136,34 +133,14 @@ def _edit_list(
         print_notices(f"Dry run: {path} is unchanged.")
     else:
         print_notices(f"{path} is unchanged.")
+    for report in edit.keywords:
+        if action == "add":
+            print_notices(*hints_for(report, list_name, spam_filter.workspace))
+            continue
+        for place in report.elsewhere:
+            print_notices(f"{report.keyword} still applies from {place}; delete it there.")
     if list_name == "keywords":
         print_notices(*upkeep_advice(spam_filter.snapshot))
-    else:
-        match = spam_filter.workspace.own_rule_file(list_name).match
-        for report in edit.keywords:
-            print_notices(*_notices_about_rule(report, action, list_name, match))
-
-
-def _notices_about_rule(
-    report: KeywordReport, action: Action, list_name: ListName, match: MatchMode
-) -> list[str]:
-    rule = report.keyword
-    if action == "remove":
-        return [
-            f"{rule} still applies from {place}; delete it there." for place in report.elsewhere
-        ]
-    if _MAIL_ADDRESS.fullmatch(rule):
-        return [
-            f"That rule looks for {rule} in the text of a message. To {list_name} its sender, "
-            f"add '<from> {rule}' instead."
-        ]
-    if sender := _BARE_DOMAIN_AS_SENDER.fullmatch(rule):
-        return [f"For every address at that domain, add '<from> @{sender['domain']}' instead."]
-    if rule.lower().startswith("<from>") and match != "word":
-        return [f"This list is read with --rule-match {match}, so {rule} is text, and no sender."]
-    if rule.lower().startswith("<from>") and not report.samples:
-        return ["spam.txt and ham.txt keep no senders, so they cannot show what this rule hits."]
-    return []
 
 
 def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:

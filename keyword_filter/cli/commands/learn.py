@@ -126,7 +126,7 @@ def _learn(
     _print_changes(spam_filter.learn_from_files(pairs, paths), output)
     if left_out := len(records) - len(pairs):
         print_notices(
-            f"{left_out:,} left out, for having no text or no label, or a verdict still unsure."
+            f"{left_out:,} left out, as the text or the label is empty, or `verdict` says unsure."
         )
     # The samples are saved by now, so a fault in the lists must not look like a failure to learn.
     with suppress(FilterError):
