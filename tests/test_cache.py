@@ -11,6 +11,7 @@ from starter_set import STARTER_HAM, bayes_metrics, first_suggestion, init_with_
 
 from keyword_filter.analysis.chooser import Chooser
 from keyword_filter.workspace import files
+from keyword_filter.workspace.cache import Cache, cache_key
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
 
@@ -143,3 +144,17 @@ def test_the_counts_follow_the_list_and_how_it_is_matched(large):
     write_lines("KeyWords.txt", ["hey"])
     assert probability_of(large, "hey") == pytest.approx(2 / 6)
     assert probability_of(large, "hey", "--case-sensitive") == pytest.approx(1 / 5)
+
+
+def test_the_counts_follow_the_encoding(large):
+    Path("spam.txt").write_bytes(Path("spam.txt").read_bytes().replace(b"Hey", b"\xe9"))
+    probability_of(large, "win", "--model-encoding", "cp1252")
+    assert large("score", "--text", "win").refused("not UTF-8")
+
+
+def test_results_of_one_kind_do_not_push_out_those_of_another(cli):
+    slow_key = cache_key("folds", "a")
+    Cache(on_disk=True).store(slow_key, 1)
+    for number in range(150):
+        Cache(on_disk=True).store(cache_key("counts", str(number)), 2)
+    assert Cache(on_disk=True).load(slow_key) == 1

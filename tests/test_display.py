@@ -7,6 +7,7 @@ import pytest
 from conftest import HAM, write_lines
 from rich.cells import cell_len
 
+from keyword_filter.cli.stderr import print_notices
 from keyword_filter.output import progress_bar
 from keyword_filter.output.numbers import rounded_percent
 
@@ -85,3 +86,10 @@ def test_the_progress_bar_draws(small, monkeypatch, command):
     result = small(*command.split())
     assert result.status == 0
     assert "━" in result.err
+
+
+def test_on_a_terminal_a_notice_is_wrapped_between_words(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "12")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    print_notices("give --dry-run to try")
+    assert capsys.readouterr().err == "give\n--dry-run to\ntry\n"

@@ -98,3 +98,11 @@ def test_a_kept_field_may_come_late_and_hold_any_number(small):
     write_lines("a.jsonl", ['{"text": "a"}'] * 9000 + ['{"text": "b", "size": 1e400}'])
     sizes = [record["size"] for record in scored(small, "a.jsonl", "--keep", "size")]
     assert sizes == [None] * 9000 + ["1e400"]
+
+
+def test_a_field_that_was_guessed_from_a_greeting_is_not_the_text_for_ever(small):
+    with running("score", "-", "--format", "jsonl") as process:
+        send(process, '{"type": "hello"}\n')
+        read_record(process)
+        send(process, '{"said": "win"}\n')
+        assert read_record(process)["message"] == "win"

@@ -248,3 +248,13 @@ def test_a_txt_is_one_mail_only_if_it_has_different_headers(small):
 def test_a_sender_cannot_mark_a_mail_as_deleted(small):
     Path("box").write_text("From a 09:00\nReceived: by x\nX-Mozilla-Status: 0008\n\nwin\n")
     assert places(small, "box") == [("box", 1, "win")]
+
+
+def test_only_what_lies_between_the_boundaries_is_shown():
+    raw = b"Content-Type: multipart/mixed; boundary=x\n\nbefore\n--x\n\nwin\n--x--\n\nafter"
+    assert mail_text(raw) == "win"
+
+
+def test_the_parts_of_a_digest_are_mails():
+    raw = b"Content-Type: multipart/digest; boundary=x\n\n--x\n\nTo: b\n\nwin\n--x--"
+    assert mail_text(raw) == "win"

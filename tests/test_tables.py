@@ -184,3 +184,13 @@ def test_only_line_feeds_and_returns_end_a_line_whatever_the_block_size(monkeypa
     records = read("a.txt", "\ufeffé\u2028a\x0cb\r\n \r\n; c\rd\n", labels="ignored")
     assert [record.line for record in records] == [1, 3, 4]
     assert [record.message for record in records] == ["é\u2028a\x0cb", "; c", "d"]
+
+
+def test_a_column_of_numbers_is_no_spill_even_with_gaps():
+    records = read("a.csv", "1,win,5\n2,hello,\n", labels="ignored", column=2)
+    assert [record.message for record in records] == ["win", "hello"]
+
+
+def test_a_name_that_comes_again_in_its_column_is_data():
+    records = read("a.csv", "message,hi\nmessage,yo\n", labels="ignored", column=2)
+    assert [record.message for record in records] == ["hi", "yo"]
