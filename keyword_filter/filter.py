@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -143,7 +143,7 @@ class KeywordFilter:
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
         problems = []
-        for pending in read_batches(paths, self._read_options(reading or Reading())):
+        for pending in read_batches(paths, self._read_options(reading)):
             scored = read_and_score(pending, self._snapshot.scorer)
             problems += scored.batch.problems
             yield from scored
@@ -193,7 +193,7 @@ class KeywordFilter:
     ) -> Evaluation:
         from keyword_filter.analysis.evaluate import evaluate_on_test_set
 
-        options = self._read_options(reading or Reading())
+        options = self._read_options(reading)
         files = {
             label: FilterFile(Path(path), encoding_option="--encoding", read_options=options)
             for label, path in zip(LABELS, (test_spam, test_ham), strict=True)
@@ -272,13 +272,11 @@ class KeywordFilter:
     def _snapshot(self) -> Snapshot:
         return self._store.snapshot
 
-    def _read_options(self, reading: Reading) -> ReadOptions:
+    def _read_options(self, reading: Reading | None) -> ReadOptions:
         """The reading options that are given, with the filter's own for the rest."""
-        given = {name: value for name, value in asdict(reading).items() if value is not None}
-        own = self._snapshot.workspace.read_options
-        return ReadOptions(
-            replace(own.reading, **given), given=replace(own.given or own.reading, **given)
-        )
+        options = asdict(reading or Reading())
+        given = {name: value for name, value in options.items() if value is not None}
+        return self._snapshot.workspace.read_options.with_given(**given)
 
     def _require_list(self, to_write: bool = False) -> None:
         """Refuse at once, and not after the slow work, if the keyword list cannot serve."""

@@ -30,15 +30,9 @@ def recipe_of(keyword_list: KeywordList) -> Recipe:
     suggested = [keyword for keyword in keywords if keyword.is_suggested]
     ever_suggested = distinct(suggested + keyword_list.rejected) if suggested else []
 
-    # `suggest` appends its keywords and then a note of the samples, so each note ends a round.
-    round_ends: dict[int, SampleNote | None] = dict(keyword_list.sample_notes)
-    last_note = max(round_ends, default=0)
-    if any(keyword.line > last_note for keyword in suggested):
-        round_ends[max(keyword.line for keyword in ever_suggested)] = None
-
     rounds = []
     start = 0
-    for end, note in round_ends.items():
+    for end, note in _round_ends(keyword_list, suggested, ever_suggested).items():
         chosen = [keyword for keyword in ever_suggested if start < keyword.line <= end]
         known = [keyword for keyword in handwritten if keyword.line < end]
         known += [keyword for keyword in ever_suggested if keyword.line <= start]
@@ -49,3 +43,15 @@ def recipe_of(keyword_list: KeywordList) -> Recipe:
             rounds.append(Round(chosen, known, seen=None, deleted_count=0))
         start = end
     return Recipe(handwritten, rounds, keyword_list.rejected)
+
+
+def _round_ends(
+    keyword_list: KeywordList, suggested: Sequence[Keyword], ever_suggested: Sequence[Keyword]
+) -> dict[int, SampleNote | None]:
+    """The last line of each round, with its note if it has one."""
+    # `suggest` appends its keywords and then a note of the samples, so each note ends a round.
+    ends: dict[int, SampleNote | None] = dict(keyword_list.sample_notes)
+    last_note = max(ends, default=0)
+    if any(keyword.line > last_note for keyword in suggested):
+        ends[max(keyword.line for keyword in ever_suggested)] = None
+    return ends

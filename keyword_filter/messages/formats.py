@@ -70,7 +70,7 @@ _JSON_START = re.compile(
 
 def options_for(path: str, file: BufferedReader, options: ReadOptions) -> ReadOptions:
     """The options to read an open file with. They change if it is this program's own output."""
-    given = options.given or options.reading
+    given = options.without_saved
     head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES].decode(given.encoding or "utf-8", "replace")
     head = head.lstrip(BOM).lstrip()
     names = own_names_in(head, may_have_title=_suffix(path) in (".csv", ".tsv"))
@@ -144,9 +144,7 @@ def _starts_as_mail(text: str, may_be_samples: bool) -> bool:
 
 def _table_or_lines(path: str, text: str, options: ReadOptions, is_prose: bool) -> InputFormat:
     """Any file may turn out to be TSV. But prose is full of commas, so some are never CSV."""
-    # A saved column is for the tables that may come, and does not say that this is one.
-    names_a_column = bool((options.given or options.reading).column or options.keep)
-    must_be_table = options.labels == "required" or (path == STDIN and names_a_column)
+    must_be_table = _must_be_table(path, options)
     may_be_csv = must_be_table or bool(options.keep) or not is_prose
     if not may_be_csv and "\t" not in text:
         return "lines"
@@ -157,6 +155,12 @@ def _table_or_lines(path: str, text: str, options: ReadOptions, is_prose: bool) 
     if not must_be_table and not _looks_like_table(layout):
         return "lines"
     return "tsv" if layout.dialect.delimiter == "\t" else "csv"
+
+
+def _must_be_table(path: str, options: ReadOptions) -> bool:
+    # A saved column is for the tables that may come, and does not say that this is one.
+    names_a_column = bool(options.without_saved.column or options.keep)
+    return options.labels == "required" or (path == STDIN and names_a_column)
 
 
 def _looks_like_table(layout: Layout) -> bool:

@@ -100,8 +100,8 @@ def _field_names(objects: Sequence[JsonObject], options: ReadOptions) -> list[st
     """The names of all fields, and of any field of a field that the user has chosen."""
     names = list(dict.fromkeys(chain.from_iterable(objects)))
     for choice in map(str, [options.reading.column, options.reading.label_column]):
-        is_present = any(field_of(record, choice) is not None for record in objects)
-        if "." in choice and choice not in names and is_present:
+        is_nested = "." in choice and choice not in names
+        if is_nested and any(field_of(record, choice) is not None for record in objects):
             names.append(choice)
     # Photos with captions are messages, though none of them has a field for text.
     if TEXT_NAMES.isdisjoint(map(comparable, names)) and any(map(is_text_field, names)):

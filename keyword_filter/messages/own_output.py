@@ -33,7 +33,7 @@ def own_names_in(head: str, may_have_title: bool) -> list[str]:
 def options_for_own_output(options: ReadOptions, names: Iterable[str]) -> ReadOptions:
     """Saved options describe other people's files. Of those, only labels can be kept in ours."""
     saved = options.reading
-    given = options.given or saved
+    given = options.without_saved
     other_names = set(map(comparable, names)) - VERDICT_NAMES - {"message"}
     label_column = given.label_column
     if label_column is None and comparable(saved.label_column) in other_names:

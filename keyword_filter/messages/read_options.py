@@ -1,8 +1,8 @@
 """What a caller wants of the files that it has read."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Literal
 
 from keyword_filter.settings import Reading
 
@@ -23,3 +23,12 @@ class ReadOptions:
     as_samples: bool = False
     # An error about the encoding advises this option.
     encoding_option: str = "--encoding"
+
+    @property
+    def without_saved(self) -> Reading:
+        return self.given or self.reading
+
+    def with_given(self, **changes: Any) -> "ReadOptions":
+        """The same, as if the user had also given these reading options."""
+        reading = replace(self.reading, **changes)
+        return replace(self, reading=reading, given=replace(self.without_saved, **changes))

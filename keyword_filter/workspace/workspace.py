@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -144,9 +144,9 @@ def find_workspace(
     read_options = ReadOptions(reading, given=given_reading(given))
 
     files = {role: _model_file(role, folder, choices, read_options) for role in MODEL_ROLES}
+    keywords = files["keywords"].path
     rule_files = []
     for role, label in RULE_LABELS.items():
-        keywords = files["keywords"].path
         places = _rule_places(role, folder, keywords)
         existing = [path for path in places if path.exists()]
         files[role] = FilterFile(places[0], choices.model_encoding, is_missing=not existing)
@@ -155,13 +155,9 @@ def find_workspace(
         modes |= _named_lists(role, saved, given, settings)
         rule_files += _rule_files(modes, label, choices.model_encoding)
 
-    # Beside a user's own samples, any part of the starter set would make a nonsense model.
-    has_own_samples = choices.spam or choices.ham
-    has_filter = saved or rule_files or any(map(folder.find, MODEL_ROLES))
-    if may_use_starter and not (directory or has_filter or has_own_samples):
-        for role in MODEL_ROLES:
-            if role not in given:
-                files[role] = FilterFile(starter_path(role), is_starter=True)
+    is_filter_chosen = directory or saved or rule_files
+    if may_use_starter and not is_filter_chosen:
+        files |= _starter_files(folder, choices, given)
     return Workspace(files, rule_files, settings, read_options, folder.path)
 
 
@@ -185,6 +181,17 @@ def _find_anchored(folder: Path, given: Mapping[str, Any], named_from: Path | No
     for file in workspace.all_files():
         file.named_from = named_from
     return workspace
+
+
+def _starter_files(
+    folder: Folder, choices: FileChoices, given: Mapping[str, Any]
+) -> dict[str, FilterFile]:
+    """The files of the starter set, for the roles that the user has named no file for."""
+    # Beside a user's own samples, any part of the starter set would make a nonsense model.
+    if choices.spam or choices.ham or any(map(folder.find, MODEL_ROLES)):
+        return {}
+    roles = [role for role in MODEL_ROLES if role not in given]
+    return {role: FilterFile(starter_path(role), is_starter=True) for role in roles}
 
 
 def _merge_options(saved: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -218,13 +225,9 @@ def _model_file(
         return FilterFile(path, encoding)
     # The encoding and the format that are given for messages say nothing about the samples.
     # And a .txt of samples holds text that has been taken out of its HTML already.
-    changes: dict[str, Any] = {"encoding": encoding, "input_format": None}
+    for_samples = options.with_given(encoding=encoding, input_format=None)
     if path.suffix.lower() == ".txt":
-        changes["html"] = None
-    for_samples = ReadOptions(
-        replace(options.reading, **changes),
-        given=replace(options.given or options.reading, **changes),
-    )
+        for_samples = for_samples.with_given(html=None)
     return FilterFile(path, encoding, read_options=for_samples)
 
 
