@@ -4,11 +4,11 @@ import io
 import re
 from pathlib import Path
 
+from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.shared_options import SharedOptions
-from keyword_filter.output.score_table import show_scores, show_summary
+from keyword_filter.cli.options.shared import SharedOptions
+from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
-from keyword_filter.scored_batch import ScoreRow
 from keyword_filter.scoring.tally import Tally
 
 DOCS = Path(__file__).parent

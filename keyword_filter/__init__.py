@@ -6,7 +6,7 @@ from keyword_filter.errors import FilterError
 from keyword_filter.settings import Reading, Settings
 
 if TYPE_CHECKING:
-    from keyword_filter.filter import KeywordFilter
+    from keyword_filter.api.filter import KeywordFilter
 
 __all__ = ["FilterError", "KeywordFilter", "Reading", "Settings"]
 __version__ = "3.0.0"
@@ -16,7 +16,7 @@ def __getattr__(name: str) -> object:
     # The program runs this file before its own first line, and it has to call `tune_process`
     # before numpy is imported. So this one name is imported only when it is asked for.
     if name == "KeywordFilter":
-        from keyword_filter.filter import KeywordFilter
+        from keyword_filter.api.filter import KeywordFilter
 
         return KeywordFilter
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

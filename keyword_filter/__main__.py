@@ -6,8 +6,8 @@ import os
 import sys
 from typing import TextIO
 
+from keyword_filter.basics.process_tuning import tune_process
 from keyword_filter.cli.exit_codes import ExitCode
-from keyword_filter.cli.tuning import tune_process
 
 
 def main() -> int:

@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from keyword_filter.__main__ import main
-from keyword_filter.cli import workers
+from keyword_filter.api import workers
 
 # This is longer than any wait of the tests. It is for a test run that was itself killed.
 LONGEST_PAUSE_SECONDS = 300

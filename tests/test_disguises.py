@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from keyword_filter import KeywordFilter
-from keyword_filter.matching.disguises import SUBSTITUTES
+from keyword_filter.rules.disguises.spellings import SUBSTITUTES
 
 # Each row has a letter, a sign that may stand for it, and a word that holds the letter.
 SIGNS_FOR_LETTERS = [

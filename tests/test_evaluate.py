@@ -14,7 +14,7 @@ from sklearn.naive_bayes import BernoulliNB
 from starter_set import STARTER_HAM, STARTER_SPAM, bayes_metrics, starter
 
 from keyword_filter import KeywordFilter
-from keyword_filter.analysis.metrics import measure
+from keyword_filter.analysis.evaluation.metrics import measure
 
 # `measure` takes verdicts as numbers: 0 is ham, 1 is unsure and 2 is spam.
 UNSURE_VERDICT = 1

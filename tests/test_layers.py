@@ -9,32 +9,20 @@ from conftest import ROOT, WAIT_SECONDS
 
 PACKAGE = ROOT / "keyword_filter"
 
-MAY_IMPORT = {
-    "matching": set(),
-    "scoring": {"matching"},
-    "analysis": {"matching", "scoring", "messages", "workspace"},
-    "messages": set(),
-    "workspace": {"matching", "scoring", "messages"},
-    "filter": {"matching", "scoring", "analysis", "messages", "workspace"},
-    "output": {"matching", "scoring", "analysis", "messages", "workspace", "rich"},
-    "cli": {
-        "matching",
-        "scoring",
-        "analysis",
-        "messages",
-        "workspace",
-        "filter",
-        "output",
-        "typer",
-    },
-}
-# Anything else, such as numpy or settings.py, may be imported by every part.
-RESTRICTED = {*MAY_IMPORT, "rich", "typer"}
-
-
-def source_files(part):
-    """A part is either a folder or a single file."""
-    return [*PACKAGE.glob(f"{part}/**/*.py"), *PACKAGE.glob(f"{part}.py")]
+# Each part may import those before it. Anything else, such as numpy or settings.py, is free to all.
+PARTS = [
+    "basics",
+    "matching",
+    "rules",
+    "scoring",
+    "messages",
+    "workspace",
+    "analysis",
+    "api",
+    "output",
+    "cli",
+]
+ONLY_USER_OF = {"rich": "output", "typer": "cli"}
 
 
 def imported_modules(path):
@@ -51,13 +39,28 @@ def part_of(module):
     return module.removeprefix("keyword_filter.").split(".")[0]
 
 
-@pytest.mark.parametrize("part", MAY_IMPORT)
+def imported_by(part):
+    paths = (PACKAGE / part).rglob("*.py")
+    return {part_of(module) for path in paths for module in imported_modules(path)}
+
+
+def test_every_folder_is_a_known_part():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(PARTS)
+
+
+@pytest.mark.parametrize("part", PARTS)
 def test_imports_go_one_way(part):
-    imported = set()
-    for path in source_files(part):
-        imported.update(part_of(module) for module in imported_modules(path))
-    allowed = {part, *MAY_IMPORT[part]}
-    assert imported & RESTRICTED <= allowed
+    later_parts = PARTS[PARTS.index(part) + 1 :]
+    assert imported_by(part).isdisjoint(later_parts)
+
+
+def test_reading_messages_knows_nothing_of_keywords():
+    assert imported_by("messages").isdisjoint(["matching", "rules", "scoring"])
+
+
+@pytest.mark.parametrize("library", ONLY_USER_OF)
+def test_one_part_alone_uses_each_library_for_the_terminal(library):
+    assert [part for part in PARTS if library in imported_by(part)] == [ONLY_USER_OF[library]]
 
 
 RUN_AND_LIST_MODULES = """

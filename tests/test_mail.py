@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError
-from keyword_filter.messages.mail import read_mail
+from keyword_filter.messages.mail.mail_text import read_mail
 
 
 def mail_text(raw):
@@ -109,7 +109,7 @@ def test_an_mbox_gives_each_mail_with_its_first_line(small, name):
 
 @pytest.mark.parametrize("block_bytes", range(1, 30, 4))
 def test_an_mbox_is_split_alike_whatever_the_block_size(small, monkeypatch, block_bytes):
-    monkeypatch.setattr("keyword_filter.messages.mbox.BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr("keyword_filter.messages.mail.mbox.BLOCK_BYTES", block_bytes)
     Path("box").write_text("From a 09:00\nSubject: win\n\n>From me\n\n" * 3)
     assert places(small, "box") == [("box", line, "win\nFrom me") for line in (1, 6, 11)]
 

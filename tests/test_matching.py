@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keyword_filter import FilterError, KeywordFilter, Settings
-from keyword_filter.matching import automaton, regexes
+from keyword_filter.matching import regexes
+from keyword_filter.matching.engine import automaton
 from keyword_filter.matching.keyword_list import parse_keyword_list
-from keyword_filter.matching.keywords import ANY_DIGIT, Pattern, parse_argument
+from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Pattern, parse_argument
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.normalizing import normalize
+from keyword_filter.matching.text.normalizing import normalize
 
 # This makes a text long enough to be searched by the word table instead of the automaton.
 PADDING = "~" * 2000

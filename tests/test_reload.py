@@ -18,7 +18,7 @@ from conftest import (
 )
 
 from keyword_filter import FilterError, KeywordFilter
-from keyword_filter.workspace import half_saved
+from keyword_filter.workspace.loading import half_saved
 
 SETTINGS = "keyword-filter.toml"
 

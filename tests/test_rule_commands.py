@@ -7,7 +7,7 @@ import pytest
 from conftest import HAM, KEYWORDS, SPAM, read_lines, scored, write_lines
 
 from keyword_filter import KeywordFilter
-from keyword_filter.matching import joined
+from keyword_filter.matching.text import joined_messages
 
 THREE_TEXTS = ["--text", "hello friend", "--text", "win money", "--text", "free money"]
 # With the lists of `write_rules`, the first text is blocked and the second is allowed.
@@ -131,7 +131,7 @@ def test_evaluate_and_audit_show_the_rules(small):
 
 
 def test_audit_names_the_right_samples_when_they_fill_many_chunks(monkeypatch):
-    monkeypatch.setattr(joined, "_CHUNK_CHARACTERS", 30)
+    monkeypatch.setattr(joined_messages, "_CHUNK_CHARACTERS", 30)
     spam_filter = KeywordFilter(SPAM, HAM, KEYWORDS, block=["lunch", "see"])
     examples = audit_examples(spam_filter)
     assert examples["lunch", "blocks ham"] == ("lunch now", "free for lunch")

@@ -10,7 +10,7 @@ import pytest
 from conftest import HAM, KEYWORDS, SPAM, WAIT_SECONDS, posix_only, read_lines, start
 
 from keyword_filter import KeywordFilter
-from keyword_filter.workspace import writing
+from keyword_filter.workspace.files import safe_writing
 
 KEYWORD_LIST = Path("KeyWords.txt")
 
@@ -92,7 +92,7 @@ def test_a_kill_during_a_move_loses_nothing_and_blocks_no_one(
 
 
 def test_a_lock_with_no_known_owner_is_named(small, monkeypatch):
-    monkeypatch.setattr(writing, "_LOCK_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(safe_writing, "_LOCK_PATIENCE_SECONDS", 0.1)
     Path(".KeyWords.txt.lock").touch()
     assert small("keywords", "add", "lunch").refused(".KeyWords.txt.lock", "delete")
     assert read_lines(KEYWORD_LIST) == KEYWORDS

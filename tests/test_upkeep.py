@@ -12,7 +12,7 @@ from pytest import approx
 from starter_set import STARTER_HAM, STARTER_SPAM, bayes_metrics
 
 from keyword_filter import KeywordFilter
-from keyword_filter.analysis.chooser import Chooser
+from keyword_filter.analysis.suggesting.chooser import Chooser
 
 LIST = Path("KeyWords.txt")
 REFRESH = "keywords suggest --replace --write"
@@ -201,7 +201,7 @@ def test_replace_keeps_the_order_and_a_persons_lines(grown):
 
 
 def test_suggest_fills_the_list_and_then_points_to_replace(grown, monkeypatch):
-    monkeypatch.setattr("keyword_filter.analysis.suggestions.FULL_LIST", 200)
+    monkeypatch.setattr("keyword_filter.analysis.suggesting.suggestions.FULL_LIST", 200)
     grown("keywords", "suggest", "--write")
     assert sum(line.endswith("; suggested") for line in read_lines(LIST)) == 200
     assert "--replace chooses them afresh" in grown("keywords", "suggest", "--write").out

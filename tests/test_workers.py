@@ -135,7 +135,7 @@ def test_workers_end_when_the_main_process_is_killed(environment):
 
 
 DIVIDING_PROGRAM = """
-from keyword_filter.cli import workers
+from keyword_filter.api import workers
 
 def eight_over(number):
     return 8 // number

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from keyword_filter import __version__
-from keyword_filter.cli.commands.score import score
+from keyword_filter.cli.commands.score.command import score
 from keyword_filter.cli.exit_codes import ExitCode
-from keyword_filter.cli.help import LABELLING
-from keyword_filter.cli.shared_options import add_command
+from keyword_filter.cli.options.help_layout import LABELLING
+from keyword_filter.cli.options.shared import add_command
 from keyword_filter.cli.stderr import print_errors, write_stderr
 from keyword_filter.errors import FilterError
 from keyword_filter.settings import OPTIONS
@@ -42,7 +42,7 @@ def build_app(only_score: bool = False) -> typer.Typer:
     app.callback(context_settings=help_settings)(_top_level)
     add_command(app, score, listed=OPTIONS.keys() - LABELLING)
     if not only_score:
-        from keyword_filter.cli.other_commands import add_other_commands
+        from keyword_filter.cli.command_list import add_other_commands
 
         add_other_commands(app)
     return app

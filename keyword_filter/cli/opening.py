@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from keyword_filter.cli.shared_options import SharedOptions
+from keyword_filter.api.filter import KeywordFilter
+from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.stderr import print_notices
-from keyword_filter.filter import KeywordFilter
 from keyword_filter.settings import LABELS, Label
-from keyword_filter.workspace.folder import MODEL_ROLES
-from keyword_filter.workspace.learning import SampleChange, learn
-from keyword_filter.workspace.privacy import any_is_private
-from keyword_filter.workspace.snapshot import Snapshot
-from keyword_filter.workspace.store import Store
-from keyword_filter.workspace.workspace import Workspace, find_workspace
+from keyword_filter.workspace.editing.learning import SampleChange, learn
+from keyword_filter.workspace.editing.privacy import any_is_private
+from keyword_filter.workspace.finding.folder import MODEL_ROLES
+from keyword_filter.workspace.finding.workspace import Workspace, find_workspace
+from keyword_filter.workspace.loading.snapshot import Snapshot
+from keyword_filter.workspace.loading.store import Store
 
 
 class OpenedFilter(KeywordFilter):

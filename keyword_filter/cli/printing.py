@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from keyword_filter.cli.stdout import USUAL_TABLE_ROWS, OutputFormat, write_stdout
-from keyword_filter.output.exports import Export
+from keyword_filter.output.exports.other_commands import Export
 from keyword_filter.output.terminal import Terminal
 
 

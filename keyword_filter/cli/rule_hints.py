@@ -2,9 +2,9 @@
 
 import re
 
-from keyword_filter.analysis.keyword_report import KeywordReport
+from keyword_filter.analysis.edits.keyword_report import KeywordReport
 from keyword_filter.settings import ListName
-from keyword_filter.workspace.workspace import Workspace
+from keyword_filter.workspace.finding.workspace import Workspace
 
 _MAIL_ADDRESS = re.compile(r"[^\s@/<>]*@[\w-]+(?:\.[\w-]+)+")
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)+")

@@ -5,7 +5,7 @@ import sys
 import textwrap
 from contextlib import suppress
 
-from keyword_filter.escaping import for_terminal
+from keyword_filter.basics.escaping import for_terminal
 
 
 def print_notices(*notices: str) -> None:

@@ -8,7 +8,7 @@ from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.folders import files_in
 from keyword_filter.output.terminal import Terminal
-from keyword_filter.workspace.workspace import Stamp, stamp_of
+from keyword_filter.workspace.finding.workspace import Stamp, stamp_of
 
 Result = TypeVar("Result")
 

@@ -1,1 +1,1 @@
-"""Finds keywords and rules in messages. Start with `matcher.py`."""
+"""Finds keywords in messages. Start with `matcher.py`."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.arrays import Floats, Ints, Mask
+from keyword_filter.basics.arrays import Floats, Ints, Mask
 
 
 class Places(NamedTuple):

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import regex
 
+from keyword_filter.basics.limits import MAX_LIST_ENTRIES
 from keyword_filter.errors import FilterError, error_at
-from keyword_filter.limits import MAX_LIST_ENTRIES
-from keyword_filter.matching.characters import UNSPACED_CHARACTER, WORD_CHARACTER
-from keyword_filter.matching.keywords import (
+from keyword_filter.matching.keyword_syntax import (
     Keyword,
     Pattern,
     is_blank,
     parse_argument,
     parse_pattern,
 )
-from keyword_filter.matching.normalizing import normalize
+from keyword_filter.matching.text.characters import UNSPACED_CHARACTER, WORD_CHARACTER
+from keyword_filter.matching.text.normalizing import normalize
 from keyword_filter.settings import Settings
 
 # Three comments have a meaning: `prize ; suggested`, `; rejected: prize`, and the sample note.

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import regex
 
-from keyword_filter.arrays import Ints, run_edges
+from keyword_filter.basics.arrays import Ints, run_edges
 from keyword_filter.errors import error_at
-from keyword_filter.matching.bulk_normalizing import get_normalizer
+from keyword_filter.matching.engine.search import Search
 from keyword_filter.matching.hits import HitCounts, Places, Span, Spans
-from keyword_filter.matching.joined import JoinedMessages, join_in_chunks, join_one
-from keyword_filter.matching.keywords import ANY_DIGIT, Keyword, Pattern
-from keyword_filter.matching.named import NAMED_KEYWORDS, WrittenWords
-from keyword_filter.matching.prepared_text import PreparedText
+from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Keyword, Pattern
+from keyword_filter.matching.named_keywords import NAMED_KEYWORDS, WrittenWords
 from keyword_filter.matching.regexes import compile_regex, find_regex, is_plain_text
-from keyword_filter.matching.search import Search
+from keyword_filter.matching.text.bulk_normalizing import get_normalizer
+from keyword_filter.matching.text.joined_messages import JoinedMessages, join_in_chunks, join_one
+from keyword_filter.matching.text.prepared_text import PreparedText
 from keyword_filter.settings import Settings
 
 

@@ -9,7 +9,7 @@ import regex
 
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.hits import Places
-from keyword_filter.matching.joined import JoinedMessages
+from keyword_filter.matching.text.joined_messages import JoinedMessages
 
 _SPECIAL_CHARACTER = re.compile(r"[\\.^$*+?{}\[\]|()]")
 _COUNTED_REPEAT = re.compile(r"(?P<group_end>\))?\s*\{(?P<count>[0-9]+)")

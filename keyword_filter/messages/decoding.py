@@ -8,8 +8,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.errors import FilterError, error_at
-from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 
 STDIN = "-"
 BOM = "\ufeff"

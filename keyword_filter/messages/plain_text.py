@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import compress, count
 
+from keyword_filter.basics.fields import no_fields
+from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.errors import FilterError, error_at
-from keyword_filter.fields import no_fields
-from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.records import SURROGATE, Batch
 from keyword_filter.messages.sample_lines import sample_of_line

@@ -6,8 +6,8 @@ from functools import partial
 from io import BufferedReader
 from typing import TypeVar
 
+from keyword_filter.basics.limits import MAX_MAIL_BYTES
 from keyword_filter.errors import FilterError
-from keyword_filter.limits import MAX_MAIL_BYTES
 from keyword_filter.messages.decoding import (
     BLOCK_BYTES,
     STDIN,
@@ -16,15 +16,15 @@ from keyword_filter.messages.decoding import (
     read_blocks,
     source_name,
 )
-from keyword_filter.messages.delimited import read_delimited
 from keyword_filter.messages.folders import FoundFile, files_in
-from keyword_filter.messages.formats import format_of, options_for
-from keyword_filter.messages.json_files import JsonFile
-from keyword_filter.messages.mbox import RawMail, split_mbox
+from keyword_filter.messages.format_detection import format_of, options_for
+from keyword_filter.messages.json.json_files import JsonFile
+from keyword_filter.messages.mail.mbox import RawMail, split_mbox
 from keyword_filter.messages.plain_text import batch_of_lines, whole_text
 from keyword_filter.messages.problems import summarized
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch, Record, pending_problems
+from keyword_filter.messages.tables.csv_files import read_delimited
 from keyword_filter.settings import InputFormat, PathLike
 
 Item = TypeVar("Item")
@@ -153,7 +153,7 @@ def _batch_of_files(files: Sequence[FoundFile], options: ReadOptions) -> Batch:
 
 
 def _batch_of_mails(source: str, mails: Sequence[RawMail], options: ReadOptions) -> Batch:
-    from keyword_filter.messages.mail import read_mail  # It is slow to import.
+    from keyword_filter.messages.mail.mail_text import read_mail  # It is slow to import.
 
     batch = Batch()
     for raw in mails:
@@ -166,7 +166,7 @@ def _batch_of_mails(source: str, mails: Sequence[RawMail], options: ReadOptions)
 
 
 def _batch_from_html(pending: PendingBatch) -> Batch:
-    from keyword_filter.messages.html_text import html_to_text  # It is slow to import.
+    from keyword_filter.messages.html.visible_text import html_to_text  # It is slow to import.
 
     as_html = pending()
     batch = Batch(problems=as_html.problems, has_guessed_ham=as_html.has_guessed_ham)

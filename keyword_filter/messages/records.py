@@ -7,9 +7,9 @@ from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
+from keyword_filter.basics.fields import Fields, no_fields
+from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.errors import error_at
-from keyword_filter.fields import Fields, no_fields
-from keyword_filter.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.settings import Label
 
 # A surrogate is half a character. JSON leaves one where an emoji was cut in two, and Python

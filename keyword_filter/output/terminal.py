@@ -5,7 +5,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from keyword_filter.escaping import for_terminal
+from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.output.numbers import counted
 
 _NARROWEST_TEXT_COLUMN = 10

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.fields import Fields, no_fields
+from keyword_filter.basics.fields import Fields, no_fields
 from keyword_filter.matching.hits import Span
-from keyword_filter.matching.rules import NO_RULE
+from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
 from keyword_filter.scoring.scorer import Score, Scorer
 from keyword_filter.scoring.weights import sigmoid

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.arrays import Ints, Mask
+from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.matching.hits import HitCounts
 
 # An array that has a row for each class has them in this order.

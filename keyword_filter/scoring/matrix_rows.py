@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from keyword_filter.errors import require_choice
-from keyword_filter.matching.keywords import Keyword
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.scoring.model import Model
 
 MatrixOrder = Literal["line", "keyword", "spam", "ham", "heuristic", "bayes"]

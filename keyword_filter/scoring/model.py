@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.arrays import Floats, Ints, Mask
+from keyword_filter.basics.arrays import Floats, Ints, Mask
 from keyword_filter.matching.hits import HitCounts
 from keyword_filter.scoring import weights
 from keyword_filter.scoring.summary import SampleSummary

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from keyword_filter.errors import FilterError, error_at
-from keyword_filter.matching.keywords import Keyword, parse_pattern
+from keyword_filter.matching.keyword_syntax import Keyword, parse_pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.matrix import build_matrix
 from keyword_filter.scoring.weights import heuristic_weights

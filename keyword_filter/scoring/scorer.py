@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.arrays import Floats, Ints, Mask
+from keyword_filter.basics.arrays import Floats, Ints, Mask
+from keyword_filter.basics.fields import Fields
 from keyword_filter.errors import require_choice
-from keyword_filter.fields import Fields
 from keyword_filter.matching.hits import HitCounts
-from keyword_filter.matching.joined import join_in_chunks
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.rules import NO_RULE, RuleSet
+from keyword_filter.matching.text.joined_messages import join_in_chunks
+from keyword_filter.rules.rule_set import NO_RULE, RuleSet
 from keyword_filter.scoring.model import MethodScores, Model
 from keyword_filter.scoring.verdicts import HAM, NO_VERDICT, SPAM, UNSURE, VERDICT_NAMES
 from keyword_filter.scoring.weights import sigmoid

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from keyword_filter.arrays import Ints
-from keyword_filter.matching.rules import NO_RULE
+from keyword_filter.basics.arrays import Ints
+from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.scoring.scorer import Scores
 from keyword_filter.scoring.verdicts import UNSURE, VERDICT_NAMES
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from keyword_filter.arrays import Floats, Ints, Mask
+from keyword_filter.basics.arrays import Floats, Ints, Mask
 from keyword_filter.scoring.weights import logit
 
 # The first three rise with the score. A method gives NO_VERDICT when it has no model.

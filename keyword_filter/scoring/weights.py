@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.arrays import Floats, Ints, Mask, run_edges
+from keyword_filter.basics.arrays import Floats, Ints, Mask, run_edges
 from keyword_filter.scoring.matrix import HAM_ROW, SPAM_ROW, CountMatrix
 from keyword_filter.settings import Settings
 

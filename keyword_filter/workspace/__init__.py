@@ -1,1 +1,1 @@
-"""The filter's own files: finding, loading and editing them. Start with `snapshot.py`."""
+"""The filter's own files: finding, loading and editing them."""

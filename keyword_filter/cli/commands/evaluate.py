@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal
 
-from keyword_filter.analysis.evaluation_result import Evaluation, HeldOutMessage
+from keyword_filter.analysis.evaluation.result import Evaluation, HeldOutMessage
 from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.parameters import Format, Limit, Watch, at_most_one, option
+from keyword_filter.cli.options.parameters import Format, Limit, Watch, at_most_one, option
+from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output
-from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError, bad_option
-from keyword_filter.output.evaluation_tables import (
+from keyword_filter.output.exports.other_commands import export_metrics, export_tuples
+from keyword_filter.output.progress_bar import ProgressBar
+from keyword_filter.output.tables.evaluate import (
     show_evaluation,
     show_evaluation_change,
     show_found_threshold,
     show_held_out_messages,
 )
-from keyword_filter.output.exports import export_metrics, export_tuples
-from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.settings import DEFAULT_FOLD_COUNT, FOLDS_WITH_TEST_SET
-from keyword_filter.workspace.saving_threshold import folder_to_save_in
+from keyword_filter.workspace.editing.saving_threshold import folder_to_save_in
 
 TestSpam = Annotated[
     list[str] | None,

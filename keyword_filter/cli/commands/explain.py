@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from keyword_filter.cli.opening import open_to_score
-from keyword_filter.cli.parameters import (
+from keyword_filter.cli.options.parameters import (
     Format,
     Likelihoods,
     Limit,
@@ -15,15 +15,15 @@ from keyword_filter.cli.parameters import (
     decode_arguments,
     option,
 )
+from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output
-from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import STDIN
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
-from keyword_filter.output.explanation_table import show_explanation
-from keyword_filter.output.exports import export_explanation
+from keyword_filter.output.exports.other_commands import export_explanation
+from keyword_filter.output.tables.explain import show_explanation
 from keyword_filter.scoring.explanation import explain_message
 
 _MOST_LINES_LISTED = 5

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.cli.parameters import option
+from keyword_filter.basics.escaping import for_terminal
+from keyword_filter.cli.options.parameters import option
 from keyword_filter.cli.stderr import print_notices
-from keyword_filter.escaping import for_terminal
-from keyword_filter.workspace.folder import write_starter_set
-from keyword_filter.workspace.workspace import GET_KEYWORDS
+from keyword_filter.workspace.finding.folder import write_starter_set
+from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
 
 Directory = Annotated[
     Path, typer.Argument(metavar="DIR", help="The folder to write to. Default: the current one.")

@@ -5,21 +5,25 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.analysis.audit import Finding
-from keyword_filter.analysis.edits import Action, Edit
-from keyword_filter.analysis.upkeep import upkeep_advice
+from keyword_filter.analysis.audit.findings import Finding
+from keyword_filter.analysis.edits.proposals import Action, Edit
+from keyword_filter.analysis.suggesting.refresh_advice import upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.parameters import Format, Limit, decode_arguments, option
+from keyword_filter.cli.options.parameters import Format, Limit, decode_arguments, option
+from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output
 from keyword_filter.cli.rule_hints import hints_for
-from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
-from keyword_filter.output.audit_table import show_findings
-from keyword_filter.output.edit_tables import show_keyword_edit, show_rule_edit, show_suggestions
-from keyword_filter.output.exports import export_keyword_edit, export_rule_edit, export_tuples
+from keyword_filter.output.exports.other_commands import (
+    export_keyword_edit,
+    export_rule_edit,
+    export_tuples,
+)
 from keyword_filter.output.progress_bar import ProgressBar
+from keyword_filter.output.tables.audit import show_findings
+from keyword_filter.output.tables.edits import show_keyword_edit, show_rule_edit, show_suggestions
 from keyword_filter.settings import OTHER_LABEL, ListName
-from keyword_filter.workspace.workspace import RULE_LABELS
+from keyword_filter.workspace.finding.workspace import RULE_LABELS
 
 _USUAL_CHANGES_SHOWN = 10
 _USUAL_SUGGESTIONS_SHOWN = 20

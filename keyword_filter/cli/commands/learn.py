@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.analysis.upkeep import REFRESH_COMMAND, upkeep_advice
+from keyword_filter.analysis.suggesting.refresh_advice import REFRESH_COMMAND, upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.parameters import (
+from keyword_filter.cli.options.parameters import (
     Format,
     Inputs,
     Limit,
@@ -17,19 +17,19 @@ from keyword_filter.cli.parameters import (
     decode_arguments,
     expand_wildcards,
 )
+from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output
-from keyword_filter.cli.shared_options import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.rules import NO_RULE
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
-from keyword_filter.output.edit_tables import show_sample_changes
-from keyword_filter.output.exports import export_tuples
+from keyword_filter.output.exports.other_commands import export_tuples
+from keyword_filter.output.tables.edits import show_sample_changes
+from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.settings import Label
-from keyword_filter.workspace.learning import SampleChange
-from keyword_filter.workspace.samples import has_both_classes
-from keyword_filter.workspace.workspace import GET_KEYWORDS
+from keyword_filter.workspace.editing.learning import SampleChange
+from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
+from keyword_filter.workspace.loading.samples import has_both_classes
 
 Tables = Annotated[
     list[str],

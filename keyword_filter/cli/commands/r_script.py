@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from keyword_filter.cli.opening import mention_starter_set
-from keyword_filter.cli.shared_options import SharedOptions
+from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.stderr import print_notices
 from keyword_filter.scoring.r_script import InputFile, run_r_script
-from keyword_filter.workspace.files import FilterFile
-from keyword_filter.workspace.folder import MODEL_ROLES
-from keyword_filter.workspace.workspace import find_workspace
+from keyword_filter.workspace.files.filter_file import FilterFile
+from keyword_filter.workspace.finding.folder import MODEL_ROLES
+from keyword_filter.workspace.finding.workspace import find_workspace
 
 # The script has no settings, so only the options that name files and encodings apply.
 R_SCRIPT_OPTIONS = ("spam", "ham", "keywords", "model_encoding", "encoding")

@@ -1,0 +1,1 @@
+"""Finds the entries that a filter would be better without. Start with `findings.py`."""

@@ -1,0 +1,1 @@
+"""What adding or removing an entry would do. Start with `proposals.py`."""

@@ -1,0 +1,138 @@
+"""Works out what `add` and `remove` would do to a list. Nothing is written here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from keyword_filter.analysis.edits.before_and_after import Comparison, compare
+from keyword_filter.analysis.edits.keyword_report import KeywordReport, Outcome, report_on_keywords
+from keyword_filter.analysis.evaluation.cross_validation import CountedSamples, split_into_folds
+from keyword_filter.analysis.evaluation.recipe import Recipe, recipe_of
+from keyword_filter.analysis.evaluation.stand_ins import StandIns
+from keyword_filter.basics.progress import Progress
+from keyword_filter.errors import FilterError
+from keyword_filter.matching.keyword_syntax import Entry, Keyword, distinct, parse_argument
+from keyword_filter.rules.rule_set import RuleSet
+from keyword_filter.rules.syntax import Rule, parse_rule_argument
+from keyword_filter.scoring.model import MethodScores
+from keyword_filter.settings import ListName
+from keyword_filter.workspace.editing.lists import ListChange, parse_entries
+from keyword_filter.workspace.files.document import Document
+from keyword_filter.workspace.loading.samples import has_both_classes
+from keyword_filter.workspace.loading.snapshot import Snapshot
+
+Action = Literal["add", "remove"]
+
+
+class Edit(NamedTuple):
+    """What an edit came to. Rules, and edits that change nothing, have no `held_out`."""
+
+    keywords: list[KeywordReport]
+    held_out: Comparison | None
+    written: bool = False
+    objection: str = ""  # It says why suggestions are not worth writing, if they are not.
+
+
+class Proposal(NamedTuple):
+    """What an edit would come to, and the change that makes it, if there is one worth making."""
+
+    edit: Edit
+    change: ListChange | None
+
+
+def propose_keywords(
+    snapshot: Snapshot, action: Action, texts: Sequence[str], progress: Progress
+) -> Proposal:
+    listed = snapshot.keyword_list.listed
+    keywords = [parse_argument(text, snapshot.settings) for text in texts]
+    outcomes, change = _plan(action, keywords, listed, "keywords")
+    if not has_both_classes(snapshot.samples.is_spam):
+        reports = [KeywordReport(keyword.written, outcomes[keyword]) for keyword in outcomes]
+        return Proposal(Edit(reports, held_out=None), change)
+
+    recipes = []
+    if change:
+        before = recipe_of(snapshot.keyword_list)
+        # Each fold keeps its stand-ins. A new choice would drown the edit's effect in noise.
+        after = recipe_after(change, snapshot)
+        if after.rounds:
+            after = after._replace(rounds=before.rounds)
+        recipes = [before, after]
+    stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
+    reports, scores = measure_edit(snapshot, outcomes, listed, recipes, stand_ins)
+    held_out = compare(snapshot.samples, *scores) if change else None
+    return Proposal(Edit(reports, held_out), change)
+
+
+def propose_rules(
+    snapshot: Snapshot, action: Action, texts: Sequence[str], list_name: ListName
+) -> Proposal:
+    workspace = snapshot.workspace
+    file, label, match = workspace.own_rule_file(list_name)
+    if file.path == workspace.files["keywords"].path:
+        raise FilterError(f"{file.name} is the keyword list, so it cannot hold rules; rename it")
+    rules = [parse_rule_argument(text, label, match) for text in texts]
+    listed = parse_entries(file.lines(), list_name, workspace)
+    outcomes, change = _plan(action, rules, listed, list_name)
+
+    samples = snapshot.samples
+    exceptions = [rule for rule in snapshot.listed_rules if rule.kind == "exception"]
+    messages_hit = RuleSet([*outcomes, *exceptions]).messages_hit(samples.messages, samples.fields)
+    reports = []
+    for rule, outcome in outcomes.items():
+        places = _in_other_lists(rule, snapshot, file.name)
+        if outcome == "not listed" and places:
+            outcome = "in another list"
+        hit = [samples.records[number] for number in messages_hit[rule]]
+        reports.append(KeywordReport(rule.written, outcome, samples=hit, elsewhere=places))
+    return Proposal(Edit(reports, held_out=None), change)
+
+
+def _in_other_lists(rule: Rule, snapshot: Snapshot, own_source: str) -> list[str]:
+    """Where the same rule stands in lists that commands do not edit."""
+    written = rule.written.replace(r"\;", ";").casefold()
+    places = []
+    for other in snapshot.listed_rules:
+        is_same = other.identity == rule.identity or other.written.casefold() == written
+        if is_same and other.label == rule.label and other.source != own_source:
+            places.append(f"{other.source}, line {other.line}")
+    return places
+
+
+def _plan(
+    action: Action, entries: Sequence[Entry], listed: Sequence[Keyword], list_name: ListName
+) -> tuple[dict[Entry, Outcome], ListChange | None]:
+    """What becomes of each different entry, and the change to the list, if there is any."""
+    identities = {entry.identity for entry in listed}
+    outcomes: dict[Entry, Outcome] = {}
+    for entry in distinct(entries):
+        is_listed = entry.identity in identities
+        if action == "add":
+            outcomes[entry] = "already listed" if is_listed else "added"
+        else:
+            outcomes[entry] = "removed" if is_listed else "not listed"
+    added = [entry for entry in outcomes if outcomes[entry] == "added"]
+    removed = [entry for entry in outcomes if outcomes[entry] == "removed"]
+    return outcomes, ListChange(list_name, added, removed) if added or removed else None
+
+
+def recipe_after(change: ListChange, snapshot: Snapshot) -> Recipe:
+    """The recipe that `evaluate` will read from the file once the change is saved."""
+    document = Document.of_lines(snapshot.keyword_lines)
+    change.apply(document, snapshot.workspace)
+    return recipe_of(snapshot.parse_keywords(document.lines))
+
+
+def measure_edit(
+    snapshot: Snapshot,
+    outcomes: Mapping[Keyword, Outcome],
+    others: Sequence[Keyword],
+    recipes: Sequence[Recipe],
+    stand_ins: StandIns,
+) -> tuple[list[KeywordReport], list[MethodScores]]:
+    """A report on each keyword of an edit, beside the `others`; and each recipe's scores."""
+    whole_list = [*others, *outcomes]
+    trials_by_recipe = [stand_ins.trials_for(recipe) for recipe in recipes]
+    trial_lists = [trial.keywords for trials in trials_by_recipe for trial in trials]
+    counted = CountedSamples(snapshot.samples, [whole_list, *trial_lists], snapshot.settings)
+    reports = report_on_keywords(outcomes, whole_list, counted, snapshot.settings)
+    return reports, [counted.run(trials).methods for trials in trials_by_recipe]

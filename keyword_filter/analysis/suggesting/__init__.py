@@ -1,0 +1,1 @@
+"""Chooses keywords from the samples. Start with `suggestions.py`."""

@@ -1,0 +1,116 @@
+"""Chooses keywords from the samples: draws up candidates, counts them, and grows a list."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from keyword_filter.analysis.suggesting.candidates import find_candidates
+from keyword_filter.analysis.suggesting.growing_list import GrowingList
+from keyword_filter.analysis.suggesting.loss import Loss
+from keyword_filter.analysis.suggesting.novelty import Novelty
+from keyword_filter.analysis.suggesting.presence import Presence, find_presence
+from keyword_filter.analysis.suggesting.training_set import ExtendedSamples, TrainingSet
+from keyword_filter.basics.arrays import Floats, Mask
+from keyword_filter.basics.progress import Progress
+from keyword_filter.errors import FilterError
+from keyword_filter.matching.keyword_syntax import Pattern
+from keyword_filter.settings import Settings
+from keyword_filter.workspace.loading.samples import Samples, has_both_classes
+
+# Candidates are drawn from about this much text. What is common enough to matter turns up in a
+# part of very many samples too.
+_MOST_CHARACTERS_DRAWN_FROM = 10**7
+
+
+class Chooser:
+    """Counts all candidates once. It can then choose among them for any part of the samples."""
+
+    def __init__(self, samples: Samples, settings: Settings, progress: Progress) -> None:
+        if settings.match != "word":
+            raise FilterError("`suggest` works only with --match word; leave out --match")
+        self._settings = settings
+        self._progress = progress
+        self._is_spam = samples.is_spam
+        self._extended = ExtendedSamples(samples)
+        self._is_last_copy = self._extended.extend_mask(_last_copies(samples.messages))
+
+        characters = sum(map(len, samples.messages))
+        self._least_messages = _least_messages(len(samples), characters)
+        step = 1 + characters // _MOST_CHARACTERS_DRAWN_FROM
+        appeals = find_candidates(
+            samples.messages[::step],
+            settings.case_sensitive,
+            least_messages=max(self._least_messages // step, 2),
+            progress=progress,
+        )
+        self._candidates = list(appeals)
+        self._appeals: Floats = np.array(list(appeals.values()))
+        self._presence = self._find_presence(self._candidates)
+
+    def choose(
+        self,
+        training_masks: Sequence[Mask],
+        given: Sequence[Pattern],
+        count: int,
+        unwanted: Sequence[Pattern] = (),
+    ) -> list[list[Pattern]]:
+        """For each set of training samples, up to `count` keywords to follow the given ones.
+
+        Nothing is chosen that is nearly the same as one of the `unwanted`.
+        """
+        known = self._find_presence([*given, *unwanted])
+
+        def choose_for(is_training: Mask) -> list[Pattern]:
+            if not has_both_classes(self._is_spam[is_training]):
+                return []
+            training = self._extended.training_set(is_training)
+            loss = Loss(training, self._settings)
+            weighed = loss.weigh(known)
+            for number in range(len(given)):
+                loss.add(weighed, number)
+            novelty = Novelty(training.is_training_sample)
+            for number in range(len(given) + len(unwanted)):
+                novelty.add(known, number)
+
+            candidates = loss.weigh(self._presence)
+            growing = GrowingList(loss, novelty, candidates, self._appeals_for(training))
+            return [self._candidates[number] for number in growing.grow(count)]
+
+        choices = []
+        with ThreadPoolExecutor(2) as threads:  # numpy's sums run side by side.
+            for choice in threads.map(choose_for, training_masks):
+                choices.append(choice)
+                self._progress("Choosing keywords", len(choices) / len(training_masks))
+        return choices
+
+    def _appeals_for(self, training: TrainingSet) -> Floats:
+        """The appeals, but 0 for each candidate that is too rare in the training samples.
+
+        The candidates were drawn from all samples. This leaves those that the training samples
+        alone would have given, so that the held-out ones have no say.
+        """
+        is_different = training.is_training_sample & self._is_last_copy
+        messages = self._presence.sums(is_different.astype(np.int32)).sum(axis=0)
+        return np.where(messages >= self._least_messages, self._appeals, 0.0)
+
+    def _find_presence(self, patterns: Sequence[Pattern]) -> Presence:
+        extended = self._extended
+        return find_presence(
+            patterns, extended.messages, extended.is_spam, self._settings, self._progress
+        )
+
+
+def _least_messages(sample_count: int, characters: int) -> int:
+    """In how many different messages a candidate must be. It grows with the samples."""
+    if sample_count < 200:
+        return 2
+    return max(3, sample_count // 2000, characters // 600_000)
+
+
+def _last_copies(messages: Sequence[str]) -> Mask:
+    """Marks one copy of each different message."""
+    last_numbers = {message: number for number, message in enumerate(messages)}
+    is_last = np.zeros(len(messages), bool)
+    is_last[list(last_numbers.values())] = True
+    return is_last

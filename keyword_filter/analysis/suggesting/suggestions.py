@@ -1,0 +1,97 @@
+"""Works out what `suggest` would do to the list, and whether that is worth writing."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from keyword_filter.analysis.edits.before_and_after import Comparison, compare
+from keyword_filter.analysis.edits.keyword_report import Outcome
+from keyword_filter.analysis.edits.proposals import Edit, Proposal, measure_edit, recipe_after
+from keyword_filter.analysis.evaluation.cross_validation import split_into_folds
+from keyword_filter.analysis.evaluation.recipe import recipe_of
+from keyword_filter.analysis.evaluation.stand_ins import StandIns
+from keyword_filter.basics.progress import Progress
+from keyword_filter.errors import bad_option
+from keyword_filter.matching.keyword_syntax import Keyword, distinct
+from keyword_filter.workspace.editing.lists import ListChange
+from keyword_filter.workspace.loading.snapshot import Snapshot
+
+# Beyond about this many suggestions, more lower the errors no further.
+FULL_LIST = 500
+# Where labels are random, the Matthews correlation of n verdicts has a standard deviation of
+# about 1 / √n. A list has to be this many of those above zero.
+_DEVIATIONS_ABOVE_CHANCE = 2.5
+
+
+def propose_suggestions(
+    snapshot: Snapshot, count: int | None, replace: bool, progress: Progress
+) -> Proposal:
+    """With no `count`, as many as help, until the list has FULL_LIST suggestions."""
+    if count is not None and count < 1:
+        raise bad_option("--count", count, "1 or more")
+    snapshot.require_samples()
+    listed = snapshot.keyword_list.listed
+    staying = distinct(keyword for keyword in listed if not (replace and keyword.is_suggested))
+    if count is None:
+        count = FULL_LIST - sum(keyword.is_suggested for keyword in staying)
+    if count <= 0:
+        return _nothing(f"The list has its {FULL_LIST} suggestions. --replace chooses them afresh.")
+
+    stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
+    suggestions = _choose(snapshot, stand_ins, staying, count)
+    if not suggestions:
+        return _nothing("No keyword would help. More samples may change that.")
+    change = ListChange(
+        "keywords",
+        added=suggestions,
+        replaces_suggestions=replace,
+        seen=snapshot.samples.class_counts(),
+    )
+
+    before = recipe_of(snapshot.keyword_list)
+    recipes = [before, recipe_after(change, snapshot)]
+    outcomes: dict[Keyword, Outcome] = dict.fromkeys(suggestions, "suggested")
+    reports, scores = measure_edit(snapshot, outcomes, staying, recipes, stand_ins)
+    comparison = compare(snapshot.samples, *scores)
+    is_refresh = replace and bool(before.rounds)
+    objection = _objection(comparison, len(snapshot.samples), is_refresh)
+    return Proposal(Edit(reports, comparison, objection=objection), None if objection else change)
+
+
+def _nothing(objection: str) -> Proposal:
+    return Proposal(Edit(keywords=[], held_out=None, objection=objection), change=None)
+
+
+def _choose(
+    snapshot: Snapshot, stand_ins: StandIns, staying: Sequence[Keyword], count: int
+) -> list[Keyword]:
+    """The suggestions for the real list, which are chosen from all the samples."""
+    everything = np.ones(len(snapshot.samples), bool)
+    (patterns,) = stand_ins.chooser(everything).choose(
+        [everything],
+        given=[keyword.pattern for keyword in staying],
+        count=count,
+        unwanted=[keyword.pattern for keyword in distinct(snapshot.keyword_list.rejected)],
+    )
+    return [Keyword(pattern.spell(), pattern, is_suggested=True) for pattern in patterns]
+
+
+def _objection(comparison: Comparison, sample_count: int, is_refresh: bool) -> str:
+    """Why the new list should not be written, or nothing.
+
+    A refresh that does just as well is written, because it has seen more samples.
+    """
+    if is_refresh and comparison.gain < 0:
+        return (
+            "Held out, the present list does better, so it stays. Try again with more samples. "
+            "To start afresh all the same, delete its suggested lines and run `keywords suggest`."
+        )
+    if not is_refresh and comparison.gain <= 0:
+        return "Held out, they did not help. More samples may change that."
+    if comparison.bayes.after.mcc * math.sqrt(sample_count) < _DEVIATIONS_ABOVE_CHANCE:
+        return (
+            "Held out, they did not help more than chance would. Add samples and check their "
+            "labels, or write keywords yourself with `keywords add`."
+        )
+    return ""

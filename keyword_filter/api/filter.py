@@ -1,0 +1,354 @@
+"""`KeywordFilter`, the Python API. docs/python.md describes each of its methods.
+
+What scoring does not need is imported by the methods that use it, as that takes time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyword_filter.api.scored_batch import read_and_score
+from keyword_filter.basics.fields import Fields, field_of
+from keyword_filter.basics.progress import Progress, no_progress
+from keyword_filter.errors import FilterError, error_at, require_choice
+from keyword_filter.messages.problems import summarized
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_batches
+from keyword_filter.messages.records import Record
+from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
+from keyword_filter.scoring.explanation import Explanation, explain_message
+from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
+from keyword_filter.scoring.scorer import Score, Scores
+from keyword_filter.settings import (
+    DEFAULT_FOLD_COUNT,
+    FOLDS_WITH_TEST_SET,
+    LABELS,
+    Label,
+    ListName,
+    PathLike,
+    Reading,
+    Settings,
+    require_probability,
+)
+from keyword_filter.workspace.editing import learning
+from keyword_filter.workspace.editing.learning import SampleChange
+from keyword_filter.workspace.files.filter_file import FilterFile
+from keyword_filter.workspace.finding.folder import starter_path
+from keyword_filter.workspace.finding.workspace import anchored_finder, workspace_in_memory
+from keyword_filter.workspace.loading.sample_files import read_samples
+from keyword_filter.workspace.loading.samples import parse_samples
+from keyword_filter.workspace.loading.snapshot import Snapshot
+from keyword_filter.workspace.loading.store import Store
+
+if TYPE_CHECKING:
+    from keyword_filter.analysis.audit.findings import Finding
+    from keyword_filter.analysis.edits.proposals import Action, Edit, Proposal
+    from keyword_filter.analysis.evaluation.result import Evaluation
+
+
+class KeywordFilter:
+    """A spam filter made of sample messages, a keyword list and rules.
+
+    `keywords`, `block` and `allow` are lines as in their files, and `settings` are the fields of
+    `Settings`. A filter that is made from lists keeps its edits in memory.
+    """
+
+    # Without slots, `spam_filter.threshold = 0.9` would be accepted and have no effect.
+    __slots__ = ("_store",)
+
+    def __init__(
+        self,
+        spam: Iterable[str],
+        ham: Iterable[str],
+        keywords: Iterable[str] = (),
+        *,
+        block: Iterable[str] = (),
+        allow: Iterable[str] = (),
+        **settings: Any,
+    ) -> None:
+        lines = {
+            "spam": _sample_lines(spam, "spam"),
+            "ham": _sample_lines(ham, "ham"),
+            "keywords": _list_lines(keywords, "keywords"),
+            "block": _list_lines(block, "block"),
+            "allow": _list_lines(allow, "allow"),
+        }
+        workspace = workspace_in_memory(lines, Settings(**settings))
+        # There are no files to search for, so every snapshot gets the same workspace.
+        self._store = Store(find_workspace=partial(copy, workspace))
+
+    @classmethod
+    def from_files(
+        cls, directory: PathLike | None = None, *, reading: Reading | None = None, **options: Any
+    ) -> Self:
+        """Find the files and the saved settings as the commands do. Edits are written to them."""
+        given = asdict(reading or Reading()) | options
+        spam_filter = cls.__new__(cls)
+        spam_filter._store = Store(anchored_finder(directory, given))
+        spam_filter._snapshot.workspace.require_files_to_score()
+        return spam_filter
+
+    @classmethod
+    def starter(cls, **settings: Any) -> Self:
+        """The demonstration model, in memory."""
+        spam = FilterFile(starter_path("spam")).samples("spam")
+        ham = FilterFile(starter_path("ham")).samples("ham")
+        return cls(
+            [sample.message for sample in spam],
+            [sample.message for sample in ham],
+            FilterFile(starter_path("keywords")).lines(),
+            **settings,
+        )
+
+    @property
+    def settings(self) -> Settings:
+        return self._snapshot.settings
+
+    @property
+    def keywords(self) -> list[str]:
+        """The different keywords as they are written, in the order of the columns of `counts`."""
+        return [keyword.written for keyword in self._snapshot.matcher.keywords]
+
+    def reload(self) -> bool:
+        """Take up any change to the files, and say whether there was one.
+
+        A bad edit raises FilterError, once, and the last good model stays in place.
+        """
+        return self._store.reload()
+
+    # Scoring
+
+    def score(self, message: str, fields: Mapping[str, Any] | None = None) -> Score:
+        """`fields` are for rules such as `<from> pest@annoy.example`."""
+        (score,) = self.score_many([message], None if fields is None else [fields])
+        return score
+
+    def score_many(
+        self, messages: Iterable[str], fields: Iterable[Mapping[str, Any]] | None = None
+    ) -> Scores:
+        texts = _as_texts(messages)  # This comes first, as a generator may edit the filter.
+        lookups = [] if fields is None else _as_fields(fields, len(texts))
+        return self._snapshot.scorer.score(texts, lookups)
+
+    def score_files(
+        self, *paths: PathLike, reading: Reading | None = None
+    ) -> Iterator[tuple[Record, Score]]:
+        """Stream every message that can be read, and then raise if any could not."""
+        problems = []
+        for pending in read_batches(paths, self._read_options(reading)):
+            scored = read_and_score(pending, self._snapshot.scorer)
+            problems += scored.batch.problems
+            yield from scored
+        if problems:
+            raise FilterError(*summarized(problems))
+
+    def counts(self, messages: Iterable[str]) -> NDArray[np.int32]:
+        """The hits by message and keyword, as scikit-learn takes them."""
+        return self._snapshot.matcher.count(_as_texts(messages)).to_dense()
+
+    def explain(self, message: str, fields: Mapping[str, Any] | None = None) -> Explanation:
+        (text,) = _as_texts([message])
+        (lookup,) = _as_fields([fields or {}], 1)
+        return explain_message(text, self._snapshot.scorer, lookup)
+
+    def matrix(self, sort: MatrixOrder = "line") -> list[MatrixRow]:
+        snapshot = self._snapshot
+        keywords = snapshot.matcher.keywords
+        rows = matrix_rows(keywords, snapshot.require_model(), range(len(keywords)))
+        return sort_rows(rows, sort)
+
+    # Measuring
+
+    def evaluate(
+        self,
+        test_spam: Iterable[str] | None = None,
+        test_ham: Iterable[str] | None = None,
+        *,
+        folds: int = DEFAULT_FOLD_COUNT,
+        progress: Progress = no_progress,
+    ) -> Evaluation:
+        """Cross-validate on the samples, or else test on the messages that are given."""
+        from keyword_filter.analysis.evaluation.evaluate import (
+            evaluate_by_folds,
+            evaluate_on_test_set,
+        )
+
+        if test_spam is None and test_ham is None:
+            return evaluate_by_folds(self._snapshot, folds, progress)
+        if folds != DEFAULT_FOLD_COUNT:
+            raise FilterError(FOLDS_WITH_TEST_SET)
+        records = []
+        for label, messages in zip(LABELS, (test_spam, test_ham), strict=True):
+            if messages is not None:
+                records += parse_samples(_sample_lines(messages, label), label, source=label)
+        return evaluate_on_test_set(self._snapshot, records)
+
+    def evaluate_files(
+        self, test_spam: PathLike | None, test_ham: PathLike | None, reading: Reading | None = None
+    ) -> Evaluation:
+        from keyword_filter.analysis.evaluation.evaluate import evaluate_on_test_set
+
+        options = self._read_options(reading)
+        files = {
+            label: FilterFile(Path(path), encoding_option="--encoding", read_options=options)
+            for label, path in zip(LABELS, (test_spam, test_ham), strict=True)
+            if path
+        }
+        return evaluate_on_test_set(self._snapshot, read_samples(files))
+
+    def save_threshold(self, threshold: float) -> None:
+        """Store a threshold in the folder's keyword-filter.toml."""
+        from keyword_filter.workspace.editing.saving_threshold import save_threshold
+
+        require_probability("--threshold", float(threshold))
+        with self._store.editing() as workspace:
+            self._snapshot.require_model()
+            save_threshold(workspace, float(threshold))
+
+    def audit(self, *, progress: Progress = no_progress) -> list[Finding]:
+        """The problems of the keywords and the rules, the gravest first."""
+        from keyword_filter.analysis.audit.findings import audit
+
+        self._require_list()
+        return audit(self._snapshot, progress)
+
+    # Editing the lists
+
+    def suggest(
+        self,
+        count: int | None = None,
+        write: bool = False,
+        replace: bool = False,
+        *,
+        progress: Progress = no_progress,
+    ) -> Edit:
+        """Find the keywords that help most. A list that does worse held out is never written."""
+        from keyword_filter.analysis.suggesting.suggestions import propose_suggestions
+
+        self._require_list(to_write=write)
+        proposal = propose_suggestions(self._snapshot, count, replace, progress)
+        return self._save(proposal) if write else proposal.edit
+
+    def add(
+        self,
+        *keywords: str,
+        list: ListName = "keywords",
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> Edit:
+        return self._edit_list("add", keywords, list, dry_run, progress)
+
+    def remove(
+        self,
+        *keywords: str,
+        list: ListName = "keywords",
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> Edit:
+        return self._edit_list("remove", keywords, list, dry_run, progress)
+
+    # Editing the samples
+
+    def learn(self, label: Label, messages: Iterable[str]) -> list[SampleChange]:
+        return self.learn_labelled([(label, message) for message in _as_texts(messages)])
+
+    def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
+        labelled = list(pairs)
+        _require_texts([message for _, message in labelled], "messages")
+        with self._store.editing(*LABELS) as workspace:
+            return learning.learn(workspace, labelled)
+
+    def forget(self, messages: Iterable[str]) -> list[SampleChange]:
+        texts = _as_texts(messages)
+        with self._store.editing(*LABELS) as workspace:
+            return learning.forget(workspace, texts)
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._store.snapshot
+
+    def _read_options(self, reading: Reading | None) -> ReadOptions:
+        """The reading options that are given, with the filter's own for the rest."""
+        options = asdict(reading or Reading())
+        given = {name: value for name, value in options.items() if value is not None}
+        return self._snapshot.workspace.read_options.with_given(**given)
+
+    def _require_list(self, to_write: bool = False) -> None:
+        """Refuse at once, and not after the slow work, if the keyword list cannot serve."""
+        if self.settings.all_words:
+            raise FilterError("--all-words has no list to work on; leave it out")
+        if to_write:
+            self._snapshot.workspace.files["keywords"].require_writable()
+
+    def _edit_list(
+        self,
+        action: Action,
+        entries: Sequence[str],
+        list_name: ListName,
+        dry_run: bool,
+        progress: Progress,
+    ) -> Edit:
+        from keyword_filter.analysis.edits.proposals import propose_keywords, propose_rules
+
+        require_choice("--list", list_name, ListName)
+        _require_texts(entries, list_name)
+        if list_name == "keywords":
+            self._require_list(to_write=not dry_run)
+            proposal = propose_keywords(self._snapshot, action, entries, progress)
+        else:
+            proposal = propose_rules(self._snapshot, action, entries, list_name)
+        return proposal.edit if dry_run else self._save(proposal)
+
+    def _save(self, proposal: Proposal) -> Edit:
+        if not proposal.change:
+            return proposal.edit
+        with self._store.editing(proposal.change.list_name) as workspace:
+            proposal.change.save(workspace)
+        return proposal.edit._replace(written=True)
+
+
+def _sample_lines(messages: Iterable[str], name: str) -> list[str]:
+    return [line_of_sample(message) for message in _as_texts(messages, name)]
+
+
+def _list_lines(entries: Iterable[str], name: str) -> list[str]:
+    lines = [entry.strip() for entry in _as_texts(entries, name)]
+    for number, line in enumerate(lines, 1):
+        if LINE_END.search(line):
+            raise error_at(name, number, "it must be one line; use a space")
+    return lines
+
+
+def _as_texts(texts: Iterable[str], name: str = "messages") -> list[str]:
+    """A caller's texts as a list. `name` is what an error calls them."""
+    # A table or a mapping would give its column names, and a string its letters.
+    if isinstance(texts, str | bytes | dict) or hasattr(texts, "columns"):
+        raise TypeError(f"{name} must be a list or one column of strings, not {type(texts)}")
+    listed = list(texts)
+    _require_texts(listed, name)
+    return listed
+
+
+def _as_fields(mappings: Iterable[Mapping[str, Any]], message_count: int) -> list[Fields]:
+    listed = list(mappings)
+    if len(listed) != message_count or not all(hasattr(fields, "items") for fields in listed):
+        raise TypeError(f"fields must be a mapping for each message, and there are {message_count}")
+    return [partial(field_of, dict(fields.items())) for fields in listed]
+
+
+def _require_texts(values: Sequence[object], name: str) -> None:
+    """Refuse a value that is no string, such as the NaN of an empty cell in pandas."""
+    if set(map(type, values)) <= {str}:  # This is many times as fast as the loop.
+        return
+    for position, value in enumerate(values):
+        if not isinstance(value, str):
+            problem = f"is {value!r:.40}, not text; fill it in or drop it"
+            raise FilterError(f"{name}: the value at position {position} {problem}")

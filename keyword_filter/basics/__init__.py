@@ -1,0 +1,1 @@
+"""Small tools that several parts share. None of them knows about spam."""

@@ -1,0 +1,78 @@
+"""Draws the table of `score`: once, or after every save with `--watch`."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+from keyword_filter.analysis.edits.before_and_after import verdict_changes
+from keyword_filter.api.scored_batch import ScoreRow
+from keyword_filter.cli.commands.score.inputs import ScoreInputs
+from keyword_filter.cli.commands.score.run import RowChoice, RunResult, ScoreRun
+from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.cli.watch import Watcher
+from keyword_filter.errors import FilterError
+from keyword_filter.messages.records import Record
+from keyword_filter.output.numbers import counted
+from keyword_filter.output.tables.score import show_scores, show_summary
+from keyword_filter.output.terminal import Terminal
+from keyword_filter.scoring.scorer import Score, Selection
+
+
+def draw_scores(
+    terminal: Terminal, result: RunResult, spam_filter: OpenedFilter, inputs: ScoreInputs
+) -> None:
+    scorer = spam_filter.snapshot.scorer
+    show_scores(terminal, result.table_rows, scorer, inputs.has_several_sources)
+    terminal.print_rows_left_out(result.selected, "row")
+    show_summary(terminal, result.tally, scorer)
+
+
+def watch_scores(spam_filter: OpenedFilter, inputs: ScoreInputs, choice: RowChoice) -> NoReturn:
+    """Each verdict that the last save changed is marked."""
+
+    def score_everything() -> RunResult:
+        # Any message may change its verdict, so all of them need a row.
+        run = ScoreRun(spam_filter, inputs, choice._replace(only=[], limit=None))
+        for result in run.batch_results():
+            if result.problems:
+                raise FilterError(*result.problems)
+        return run.total
+
+    def draw(terminal: Terminal, before: RunResult | None, after: RunResult) -> None:
+        rows = after.table_rows
+        if before:
+            rows = _with_changes_marked(before.table_rows, rows)
+            changed = sum(row.earlier_verdict is not None for row in rows)
+            terminal.print_line(f"{counted(changed, 'verdict')} changed.", "bold")
+        # A changed verdict is shown whatever `--only` says.
+        rows = [row for row in rows if row.earlier_verdict or _is_wanted(row.score, choice.only)]
+        shown = _changed_first(rows, terminal.row_limit)
+        result = RunResult(after.tally, selected=len(rows), table_rows=shown)
+        draw_scores(terminal, result, spam_filter, inputs)
+
+    Watcher(spam_filter, inputs.paths, score_everything, draw).run(choice.limit or 0)
+
+
+def _with_changes_marked(before: Sequence[ScoreRow], after: Sequence[ScoreRow]) -> list[ScoreRow]:
+    changes = verdict_changes(map(_with_verdict, before), map(_with_verdict, after))
+    earlier = {(change.source, change.line, change.message): change.before for change in changes}
+    marked = []
+    for row in after:
+        place = (row.record.source, row.record.line, row.record.message)
+        marked.append(row._replace(earlier_verdict=earlier.get(place)))
+    return marked
+
+
+def _with_verdict(row: ScoreRow) -> tuple[Record, str]:
+    return row.record, row.score.verdict
+
+
+def _is_wanted(score: Score, only: Sequence[Selection]) -> bool:
+    if not only or score.verdict in only:
+        return True
+    return "disagree" in only and score.heuristic_verdict != score.bayes_verdict
+
+
+def _changed_first(rows: Sequence[ScoreRow], limit: int) -> list[ScoreRow]:
+    """As many rows as the limit allows, in their order. The changed ones get a place first."""
+    by_priority = sorted(range(len(rows)), key=lambda index: not rows[index].earlier_verdict)
+    return [rows[index] for index in sorted(by_priority[:limit])]

@@ -1,0 +1,1 @@
+"""The options that several commands take, and how `--help` lists them."""

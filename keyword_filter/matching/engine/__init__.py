@@ -1,0 +1,1 @@
+"""The fast search behind the matcher. Skip it unless you are after speed."""

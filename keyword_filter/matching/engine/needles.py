@@ -1,0 +1,28 @@
+"""What the two search engines, `automaton.py` and `word_table.py`, take and give."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from keyword_filter.basics.arrays import Ints, Mask
+
+# It has one number for each character. A number is one byte wide, or more for a large alphabet.
+NumberedText = NDArray[np.unsignedinteger[Any]]
+
+
+class Needle(NamedTuple):
+    """The bytes to search for, and the number of the keyword that they are a hit of."""
+
+    keyword: int
+    data: bytes
+
+
+class Matches(NamedTuple):
+    """The keyword and the first character of each match. They come message by message."""
+
+    keywords: Ints
+    starts: Ints
+
+    def where(self, is_kept: Mask) -> "Matches":
+        return Matches(self.keywords[is_kept], self.starts[is_kept])

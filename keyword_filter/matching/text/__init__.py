@@ -1,0 +1,1 @@
+"""Makes different spellings of a text equal. Start with `normalizing.py`."""

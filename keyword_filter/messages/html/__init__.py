@@ -1,0 +1,1 @@
+"""Takes the text out of HTML. Start with `visible_text.py`."""

@@ -1,0 +1,84 @@
+"""What a chat message shows beside its text: links, captions, buttons, embeds and forwards.
+
+The names are those of the exports and the bot interfaces of Telegram and Discord.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from keyword_filter.basics.fields import field_of
+from keyword_filter.messages.tables.cells import TEXT_NAMES, comparable
+
+JsonObject = dict[str, Any]
+
+# These fields of a message are shown with it.
+ATTACHED_FIELDS = frozenset(
+    """
+    caption caption_entities components embeds entities forwardedMessage inline_bot_buttons
+    message_snapshots poll reply_markup share text_entities
+    """.split()  # noqa: SIM905
+)
+# Inside one of those, these are shown too, or can be clicked.
+_SHOWN_FIELDS = ATTACHED_FIELDS.union(
+    """
+    answers content data description fields footer href inline_keyboard label link message name
+    options question share_text text title url value web_app
+    """.split()  # noqa: SIM905
+)
+
+
+def has_text(record: Any, column: str | None) -> bool:
+    """Whether a value is a message itself, and not something around messages."""
+    if not isinstance(record, dict):
+        return False
+    if not TEXT_NAMES.isdisjoint(record):  # Most records end here, and quickly.
+        return True
+    if column and field_of(record, column) is not None:
+        return True
+    return any(map(is_text_field, record))
+
+
+def is_text_field(name: str) -> bool:
+    return name in ATTACHED_FIELDS or comparable(name) in TEXT_NAMES
+
+
+def is_plain(record: JsonObject) -> bool:
+    """Whether a record has nothing attached to it, and nothing to repair."""
+    return ATTACHED_FIELDS.isdisjoint(record) and "timestamp_ms" not in record
+
+
+def with_attached_text(text: str, text_field: Any, record: JsonObject) -> str:
+    """The text of a record, and below it each attached text that it does not have already."""
+    attached = [value for name, value in record.items() if name in ATTACHED_FIELDS]
+    if isinstance(text_field, list):  # Its pieces may be links.
+        attached.insert(0, text_field)
+    if not attached:
+        return text
+    others = [other for other in dict.fromkeys(_shown_texts(attached)) if other not in text]
+    return "\n".join(filter(None, [text, *others]))
+
+
+def _shown_texts(value: Any) -> Iterator[str]:
+    # JSON can be too deep for recursion.
+    stack = [value]
+    while stack:
+        value = stack.pop()
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, list):
+            stack += reversed(value)
+        elif isinstance(value, dict):
+            stack += [value[name] for name in reversed(value) if name in _SHOWN_FIELDS]
+
+
+def with_real_characters(record: JsonObject) -> JsonObject:
+    """Messenger's export escapes each byte of UTF-8 as if it were a character."""
+    if "sender_name" not in record or "timestamp_ms" not in record:
+        return record
+    repaired = dict(record)
+    for name, value in record.items():
+        if isinstance(value, str):
+            with suppress(UnicodeError):
+                repaired[name] = value.encode("latin-1").decode()
+    return repaired

@@ -1,0 +1,114 @@
+"""Finds the records in JSON: one on each line, or all in an array."""
+
+import json
+import math
+import re
+from typing import Any, NamedTuple
+
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.messages.decoding import Block
+from keyword_filter.messages.json.chat_fields import has_text, is_text_field
+from keyword_filter.messages.plain_text import decodable_lines
+
+# A document that is spread over lines starts with an array, or has a bracket left open.
+_SPREAD_START = re.compile(rb"\s*(?:\[.*[^\]\s]|\[|\{(?:.*[\[{,])?)[ \t]*(?:\n|\Z)")
+_TOO_DEEP = "this JSON is nested too deeply to read; flatten it"
+
+
+class ParsedRecords(NamedTuple):
+    """Some records, each with its line or its number, and what could not be parsed."""
+
+    records: list[tuple[int, Any]]
+    problems: list[str]
+
+
+def _finite_or_as_written(number: str) -> float | str:
+    """No float holds `1e400`, and `--keep` must still copy it."""
+    value = float(number)
+    return value if math.isfinite(value) else number
+
+
+# JSON has no NaN or Infinity, though some programs write them. They are read as null.
+_DECODER = json.JSONDecoder(parse_float=_finite_or_as_written, parse_constant=lambda _: None)
+
+
+def is_spread_over_lines(data: bytes) -> bool:
+    """Whether these bytes start one JSON document of several lines, and not JSON Lines."""
+    return bool(_SPREAD_START.match(data))
+
+
+def parse_document(text: str, source: str, first_line: int, column: str | None) -> list[Any]:
+    """The records of an array or an export. Any other value is one record."""
+    try:
+        document = _DECODER.decode(text)
+    except RecursionError:
+        raise error_at(source, first_line, _TOO_DEEP) from None
+    except ValueError as error:
+        line = first_line + getattr(error, "lineno", 1) - 1
+        problem = (
+            "this is not JSON from here on; give one whole array or object, or one on each line"
+        )
+        raise error_at(source, line, problem) from None
+
+    arrays = _arrays_with_text(document, column)
+    if not arrays and not has_text(document, column):
+        arrays = _arrays_of_objects(document)
+    if len(arrays) > 1:
+        names = ", ".join(f'"{name[:30]}"' for name in arrays)
+        raise FilterError(f"{source} has several arrays ({names}); pick one with `jq .NAME`")
+    return next(iter(arrays.values()), [document])
+
+
+def parse_lines(block: Block, column: str | None) -> ParsedRecords:
+    """A record for each line. A line with no text of its own may hold an array of them."""
+    lines, problems = decodable_lines(block)
+    records = []
+    for number, line in enumerate(lines, block.first_line):
+        if not line.strip():
+            continue
+        try:
+            value = _DECODER.decode(line)
+        except RecursionError:
+            problems += error_at(block.source, number, _TOO_DEEP).problems
+        except ValueError:
+            problem = "this is not JSON; put one whole object on each line"
+            problems += error_at(block.source, number, problem).problems
+        else:
+            if has_text(value, column):
+                records.append((number, value))
+            else:
+                records += [(number, record) for record in _records_inside(value, column)]
+    return ParsedRecords(records, problems)
+
+
+def _records_inside(value: Any, column: str | None) -> list[Any]:
+    arrays = _arrays_with_text(value, column)
+    if not arrays:
+        return [value]
+    return [record for array in arrays.values() for record in array]
+
+
+def _arrays_with_text(value: Any, column: str | None) -> dict[str, list[Any]]:
+    """The arrays that hold messages, by name. One that is named "messages" is the only one."""
+    if isinstance(value, list):
+        return {"": value}
+    if isinstance(value, dict) and isinstance(value.get("messages"), list):
+        return {"messages": value["messages"]}
+    arrays = _arrays_of_objects(value)
+    return {name: array for name, array in arrays.items() if _any_has_text(array, column)}
+
+
+def _any_has_text(records: list[Any], column: str | None) -> bool:
+    return any(has_text(record, column) for record in records)
+
+
+def _arrays_of_objects(value: Any) -> dict[str, list[Any]]:
+    """The fields that hold objects, and are no part of one message."""
+    if not isinstance(value, dict):
+        return {}
+    arrays = {}
+    for name, array in value.items():
+        holds_objects = isinstance(array, list) and array and isinstance(array[0], dict)
+        if holds_objects and not is_text_field(name):
+            arrays[name] = array
+    return arrays

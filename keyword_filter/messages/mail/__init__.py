@@ -1,0 +1,1 @@
+"""Reads mail and mailboxes. Start with `mail_text.py`."""

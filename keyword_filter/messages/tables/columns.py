@@ -1,0 +1,154 @@
+"""Which column of a table holds the text, and which the label. JSON's fields count as columns."""
+
+from collections.abc import Collection, Sequence
+
+from keyword_filter.errors import FilterError
+from keyword_filter.messages.own_output import VERDICT_NAMES, is_own_output
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.tables.cells import (
+    ID_NAME,
+    LABEL_NAMES,
+    TEXT_NAMES,
+    Row,
+    comparable,
+    filled_cells,
+    holds_numbers,
+)
+from keyword_filter.messages.tables.labels import (
+    LabelReader,
+    is_label,
+    label_columns,
+    may_be_labels,
+)
+from keyword_filter.settings import Label
+
+_MOST_NAMES_LISTED = 40
+
+
+class Columns:
+    """The choice for one file, made from its column names and its first rows.
+
+    `text` and `label` are indexes into the names. `label` is None if no labels are to be read.
+    """
+
+    def __init__(self, names: Row, rows: Sequence[Row], options: ReadOptions) -> None:
+        self._names = names
+        self._rows = rows
+        self._reading = options.reading
+        self._label_reader = LabelReader(options.reading.spam_label)
+        self._is_lenient = options.labels == "if readable"
+        self.is_own_output = is_own_output(names)
+
+        # A column that is named as the text is no label. A label, in turn, is no text.
+        texts = self._texts_by_name()
+        labels = self._label_candidates(texts)
+        if self._reading.column is None:
+            texts = self._texts_by_content(texts, labels)
+        if len(texts) != 1:
+            raise self._error("cannot tell which column holds the text; choose one with --column")
+        self.text = texts[0]
+
+        self.label = None
+        if options.labels == "required" or (options.labels == "optional" and labels):
+            if len(labels) != 1:
+                raise self._error(
+                    "cannot tell which column holds the label; with none, use `learn spam` or "
+                    "`learn ham`, or else give --label-column"
+                )
+            self.label = labels[0]
+        elif self._is_lenient and len(labels) == 1 and comparable(names[labels[0]]) != "verdict":
+            self.label = labels[0]
+
+    @property
+    def has_guessed_ham(self) -> bool:
+        return bool(self._label_reader.guessed_ham_label)
+
+    def find(self, choice: str | int) -> int:
+        """The index of the column that a user has chosen, by its name or its number from 1."""
+        column = self.look_up(choice)
+        if column is None:
+            raise self._error(f'there is no column "{choice}"; choose one by name or number')
+        return column
+
+    def look_up(self, choice: str | int) -> int | None:
+        """The same, but None if there is no such column."""
+        if named := self._with_names([comparable(choice)]):
+            return named[0]
+        if str(choice).isdecimal() and 1 <= int(choice) <= len(self._names):
+            return int(choice) - 1
+        return None
+
+    def read_label(self, cell: object) -> Label | None:
+        """The label in a cell. In our own output, a row may have been left undecided."""
+        if self.is_own_output and (cell is None or comparable(cell) in ("", "unsure")):
+            return None
+        try:
+            return self._label_reader.read(cell)
+        except FilterError:
+            if self._is_lenient:
+                return None
+            raise
+
+    def _texts_by_name(self) -> list[int]:
+        if self._reading.column is not None:
+            return [self.find(self._reading.column)]
+        return self._with_names(["message"] if self.is_own_output else TEXT_NAMES)
+
+    def _texts_by_content(self, named: list[int], labels: list[int]) -> list[int]:
+        """The columns with a usual name, or else the only one beside the label.
+
+        A column of ids or numbers is passed over, unless the table has nothing else.
+        """
+        others = [
+            column for column, name in enumerate(self._names) if name and column not in labels
+        ]
+        without_ids = [column for column in others if not self._holds_ids(column)]
+        if named and without_ids:
+            return [column for column in named if column in without_ids]
+        if named:
+            return named
+        if len(others) == 1:
+            return without_ids
+        return []
+
+    def _label_candidates(self, texts: list[int]) -> list[int]:
+        """The columns with a usual name for a label, or else those that hold spam and ham."""
+        if self._reading.label_column is not None:
+            return [self.find(self._reading.label_column)]
+        spam_label = self._reading.spam_label
+        if self.is_own_output:
+            return self._labels_by_a_person(texts) or self._with_names(["verdict"])
+        named = self._with_names(LABEL_NAMES)
+        if not named:
+            with_labels = label_columns(self._rows, spam_label)
+            return [column for column in with_labels if column not in texts]
+        if len(named) == 1:
+            return named
+        # Beside `label`, a column named `category` holds something else.
+        with_labels = label_columns(self._rows, spam_label, any_spelling=True)
+        return [column for column in named if column in with_labels] or named
+
+    def _labels_by_a_person(self, texts: list[int]) -> list[int]:
+        """The columns of our own output that hold labels, even in only some of the rows."""
+        columns = []
+        for column, name in enumerate(map(comparable, self._names)):
+            if name in VERDICT_NAMES or column in texts:
+                continue
+            cells = filled_cells(self._rows, column)
+            is_named_so = name == "label" or (name in LABEL_NAMES and any(map(is_label, cells)))
+            if is_named_so or may_be_labels(cells, self._reading.spam_label):
+                columns.append(column)
+        return columns
+
+    def _holds_ids(self, column: int) -> bool:
+        has_id_name = ID_NAME.fullmatch(comparable(self._names[column]))
+        return bool(has_id_name) or holds_numbers(self._rows, column)
+
+    def _with_names(self, wanted: Collection[str]) -> list[int]:
+        return [column for column, name in enumerate(self._names) if comparable(name) in wanted]
+
+    def _error(self, problem: str) -> FilterError:
+        """An error that lists the columns, so that the user can choose among them."""
+        numbered = enumerate(self._names[:_MOST_NAMES_LISTED], 1)
+        listed = ", ".join(f'{number} "{name[:30]}"' for number, name in numbered)
+        return FilterError(f"{problem}: {listed}")

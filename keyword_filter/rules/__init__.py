@@ -1,0 +1,1 @@
+"""Block and allow rules. The two methods need none of this. Start with `rule_set.py`."""

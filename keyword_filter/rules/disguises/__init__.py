@@ -1,0 +1,1 @@
+"""Lets a block rule see through disguises. Start with `spellings.py`."""

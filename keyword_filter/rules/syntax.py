@@ -1,0 +1,131 @@
+"""The lines of block.txt and allow.txt to rules."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from keyword_filter.basics.limits import MAX_LIST_ENTRIES
+from keyword_filter.errors import FilterError, error_at
+from keyword_filter.matching.keyword_list import split_comment
+from keyword_filter.matching.keyword_syntax import (
+    Keyword,
+    Pattern,
+    is_blank,
+    parse_argument,
+    parse_pattern,
+)
+from keyword_filter.matching.text.normalizing import normalize
+from keyword_filter.rules.senders import FieldTest, field_test
+from keyword_filter.settings import Label, MatchMode, Settings
+
+RuleKind = Literal["anywhere", "whole message", "exception"]
+
+_KIND_BY_SIGN: dict[str, RuleKind] = {"!": "exception", "=": "whole message"}
+_ESCAPED_SIGNS = (r"\!", r"\=", r"\#")
+_HASH_COMMENT = re.compile(r"\s*#(\s|$)")
+# A space follows the name, or else `<b>bold` would be one. `<from>` is clear even without.
+_FIELD_RULE = re.compile(
+    r"(?P<escape>\\)?<(?P<name>[^<>]+)>(?:\s+|(?<=<from>))(?P<value>\S.*)", re.IGNORECASE
+)
+_EMOJI_SELECTOR = "\ufe0f"
+_EMOJI = regex.compile(r"(?V1)(?:[\p{Emoji}--\p{ASCII}]\ufe0f?|[0-9#*]\ufe0f?\u20e3)+")
+# This is no character at all, so no pattern that looks for something will find it here.
+_MEANINGLESS_TEXT = "\ufffe"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Keyword):
+    """A keyword whose hit decides the verdict. A block rule has the label spam."""
+
+    label: Label
+    kind: RuleKind
+    match: MatchMode
+    field: FieldTest | None = None  # A rule about a field has this, and its pattern is not used.
+
+    @property
+    def identity(self) -> Hashable:
+        return self.field or self.pattern, self.kind
+
+    @property
+    def citation(self) -> str:
+        """How output names the rule, such as `block.txt:3: casino*`."""
+        return f"{self.source}:{self.line}: {self.written}"
+
+
+def parse_rules(lines: Sequence[str], label: Label, match: MatchMode, source: str) -> list[Rule]:
+    """Parse the lines of a list of rules. `source` is its name."""
+    settings = Settings(match=match)
+    rules: list[Rule] = []
+    for number, line in enumerate(lines, 1):
+        written, _ = split_comment(line, settings)
+        if is_blank(written) or _HASH_COMMENT.match(line):
+            continue
+        if len(rules) == MAX_LIST_ENTRIES:
+            raise error_at(
+                source, number, f"a list may hold {MAX_LIST_ENTRIES:,} rules; split it up"
+            )
+        try:
+            rules.append(_parse_rule(written, label, settings, number, source))
+        except FilterError as error:
+            raise error_at(source, number, error) from None
+    return rules
+
+
+def parse_rule_argument(text: str, label: Label, match: MatchMode) -> Rule:
+    """A rule that is given on its own, as to `keywords add`. There, `;` starts no comment."""
+    line = parse_argument(text, Settings(match=match)).written
+    rules = parse_rules([line], label, match, source=f'rule "{text[:40]}"')
+    if not rules:
+        raise FilterError(rf'"{text[:40]}" would be a comment; write \# for the sign')
+    return rules[0]
+
+
+def _parse_rule(written: str, label: Label, settings: Settings, line: int, source: str) -> Rule:
+    kind, entry = _split_sign(written, settings.match)
+    if is_blank(entry):
+        raise FilterError(rf"{written} needs an entry after it, or a \ before it")
+    match = settings.match
+    field = None
+    about_field = _FIELD_RULE.fullmatch(entry) if match == "word" else None
+    if about_field and about_field["escape"]:
+        pattern = parse_pattern(entry.removeprefix("\\"), settings)
+    elif about_field:
+        field = field_test(about_field["name"], about_field["value"].replace(r"\;", ";"))
+        pattern = Pattern(entry)
+    elif match == "word" and _is_emoji_that_reads_as_text(entry):
+        match = "substring"
+        pattern = parse_pattern(entry.removesuffix(_EMOJI_SELECTOR), Settings(match=match))
+    elif match == "regex":
+        pattern = _parse_regex(entry, kind, settings)
+    else:
+        pattern = parse_pattern(entry, settings)
+    return Rule(written, pattern, line, source, label=label, kind=kind, match=match, field=field)
+
+
+def _is_emoji_that_reads_as_text(entry: str) -> bool:
+    """Normalized, 🅱️ would be the word b. A rule with that emoji has to be matched as it stands."""
+    if entry.isascii() or not _EMOJI.fullmatch(entry):
+        return False
+    return normalize(entry) != entry.replace(_EMOJI_SELECTOR, "")
+
+
+def _parse_regex(entry: str, kind: RuleKind, settings: Settings) -> Pattern:
+    pattern = parse_pattern(entry, settings)
+    if kind == "whole message":
+        # Left alone, `a|ab` would stop at the `a` of `ab`, and never match the whole of it.
+        return Pattern(rf"(?:{entry})(?=\s*$)")
+    if regex.fullmatch(entry, "") and regex.search(entry, _MEANINGLESS_TEXT):
+        raise FilterError(f"{entry} would match every message; narrow it")
+    return pattern
+
+
+def _split_sign(written: str, match: MatchMode) -> tuple[RuleKind, str]:
+    """The kind of a rule, which its first character tells, and the keyword that follows."""
+    if match != "substring" and written[0] in _KIND_BY_SIGN:
+        return _KIND_BY_SIGN[written[0]], written[1:].lstrip()
+    if match == "word" and written.startswith(_ESCAPED_SIGNS):
+        return "anywhere", written[1:]
+    return "anywhere", written

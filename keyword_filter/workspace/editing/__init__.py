@@ -1,0 +1,1 @@
+"""Writes changes to the samples, the lists and the settings."""

@@ -1,0 +1,141 @@
+"""Adds samples, moves them between the classes, and removes them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
+from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
+from keyword_filter.settings import LABELS, OTHER_LABEL, Label
+from keyword_filter.workspace.editing.lists import lower_sample_notes
+from keyword_filter.workspace.files.filter_file import FilterFile, locked
+from keyword_filter.workspace.files.wrong_content import is_conflict_mark
+from keyword_filter.workspace.finding.workspace import Workspace
+
+SampleOutcome = Literal["added", "moved", "known", "overruled", "removed", "not found"]
+
+
+class SampleChange(NamedTuple):
+    """What became of one message that was given to `learn` or `forget`."""
+
+    outcome: SampleOutcome
+    label: Label | None
+    message: str
+
+
+def learn(
+    workspace: Workspace, labelled: Sequence[tuple[Label, str]], is_private: bool = False
+) -> list[SampleChange]:
+    """Of two labels given to one text, the later stands and the earlier is "overruled".
+
+    If the messages are private, a file that they start can be read by its owner alone.
+    """
+    for label, message in labelled:
+        _check_sample(label, message)
+    identities = [_identity(message) for _, message in labelled]
+    last_labels = dict(zip(identities, [label for label, _ in labelled], strict=True))
+
+    changes = []
+    with _editing_samples(workspace, is_private) as editors:
+        for (label, message), identity in zip(labelled, identities, strict=True):
+            if label != last_labels[identity]:
+                changes.append(SampleChange("overruled", label, message))
+                continue
+            is_new = editors[label].add(identity, message)
+            if editors[OTHER_LABEL[label]].remove(identity):
+                changes.append(SampleChange("moved", label, message))
+            else:
+                changes.append(SampleChange("added" if is_new else "known", label, message))
+    return changes
+
+
+def forget(workspace: Workspace, messages: Iterable[str]) -> list[SampleChange]:
+    by_identity = {_identity(message): message for message in messages}
+    changes = []
+    with _editing_samples(workspace) as editors:
+        for identity, message in by_identity.items():
+            labels = [label for label, editor in editors.items() if editor.remove(identity)]
+            changes += [SampleChange("removed", label, message) for label in labels]
+            if not labels:
+                changes.append(SampleChange("not found", None, message))
+        places = {label: editor.removed_places() for label, editor in editors.items()}
+    if any(places.values()):
+        lower_sample_notes(workspace, places)
+    return changes
+
+
+class _SampleEditor:
+    """The file of one class, while it is edited. It knows its samples by their identities."""
+
+    def __init__(self, file: FilterFile) -> None:
+        self._file = file
+        self._document = file.open_document()
+        self._lines_to_remove: set[int] = set()
+        self._line_numbers: dict[str, list[int]] = {}
+        for number, line in enumerate(self._document.lines, 1):
+            if identity := _identity(sample_of_line(line)):
+                self._line_numbers.setdefault(identity, []).append(number)
+
+    def add(self, identity: str, message: str) -> bool:
+        """Add a sample unless it is there already, and say whether it was new."""
+        if identity in self._line_numbers:
+            return False
+        line = line_of_sample(message)
+        # With a space before it, no sample can pass for the mark of a merge conflict.
+        self._document.append([" " + line if is_conflict_mark(line) else line])
+        self._line_numbers[identity] = [len(self._document.lines)]
+        return True
+
+    def remove(self, identity: str) -> bool:
+        """Mark every copy of a sample for removal, and say whether there was one."""
+        numbers = self._line_numbers.pop(identity, [])
+        self._lines_to_remove.update(numbers)
+        return bool(numbers)
+
+    def removed_places(self) -> list[int]:
+        """The place of each removed sample among the file's samples, from 1."""
+        lines = sorted(chain(self._lines_to_remove, *self._line_numbers.values()))
+        return [place for place, line in enumerate(lines, 1) if line in self._lines_to_remove]
+
+    def save_additions(self, is_private: bool) -> None:
+        self._file.save(self._document, is_private)
+
+    def save_removals(self) -> None:
+        if self._lines_to_remove:
+            self._document.remove(self._lines_to_remove)
+            self._file.save(self._document)
+
+
+@contextmanager
+def _editing_samples(
+    workspace: Workspace, is_private: bool = False
+) -> Iterator[dict[Label, _SampleEditor]]:
+    """Lock both files, and give an editor for each. They are saved at the end."""
+    spam = workspace.files["spam"]
+    ham = workspace.files["ham"]
+    if spam.path.resolve() == ham.path.resolve():
+        raise FilterError(f"{spam.path} is both --spam and --ham; learning needs two files")
+    with locked(spam, ham):
+        editors = {label: _SampleEditor(workspace.files[label]) for label in LABELS}
+        yield editors
+        # All additions are saved before any removal. So a crash may leave a sample in both
+        # files, but never in neither.
+        for editor in editors.values():
+            editor.save_additions(is_private)
+        for editor in editors.values():
+            editor.save_removals()
+
+
+def _check_sample(label: Label, message: str) -> None:
+    require_choice("a label", label, Label)
+    if not message.replace("\0", "").strip():
+        raise FilterError("a sample cannot be blank; give some text")
+    if len(message) > MAX_MESSAGE_CHARACTERS:
+        raise FilterError(MESSAGE_TOO_LONG)
+
+
+def _identity(message: str) -> str:
+    """Texts that differ only in white space are one sample. A NUL is stored as a space."""
+    return " ".join(message.replace("\0", " ").split())

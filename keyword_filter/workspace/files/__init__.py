@@ -1,0 +1,1 @@
+"""Reads and writes one of the filter's files. Start with `filter_file.py`."""

@@ -1,0 +1,1 @@
+"""Works out which files and settings make up a filter. Start with `workspace.py`."""

@@ -1,0 +1,1 @@
+"""From the files to a model, which follows their edits. Start with `snapshot.py`."""
