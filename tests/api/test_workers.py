@@ -24,7 +24,7 @@ from conftest import (
 
 pytestmark = posix_only
 
-PROGRAM = [sys.executable, str(ROOT / "tests" / "program_with_workers.py")]
+PROGRAM = [sys.executable, str(ROOT / "tests" / "api" / "program_with_workers.py")]
 
 
 @pytest.fixture
