@@ -5,7 +5,7 @@ from functools import partial
 
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.stderr import print_notices
+from keyword_filter.cli.printing import print_notices
 from keyword_filter.settings import LABELS, Label
 from keyword_filter.workspace.editing.learning import SampleChange, learn
 from keyword_filter.workspace.editing.privacy import any_is_private

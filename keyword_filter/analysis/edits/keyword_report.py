@@ -9,8 +9,7 @@ from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.messages.records import Record
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
-from keyword_filter.scoring.model import Model
-from keyword_filter.scoring.summary import summarize
+from keyword_filter.scoring.model import Model, summarize
 from keyword_filter.settings import Label, Settings
 
 Outcome = Literal[

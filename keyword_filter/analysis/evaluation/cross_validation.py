@@ -16,8 +16,7 @@ from keyword_filter.errors import bad_option
 from keyword_filter.matching.hits import HitCounts
 from keyword_filter.matching.keyword_syntax import Keyword, distinct
 from keyword_filter.matching.matcher import Matcher
-from keyword_filter.scoring.model import MethodScores, Model
-from keyword_filter.scoring.summary import summarize
+from keyword_filter.scoring.model import MethodScores, Model, summarize
 from keyword_filter.scoring.verdicts import UNSURE
 from keyword_filter.settings import DEFAULT_FOLD_COUNT, Settings
 from keyword_filter.workspace.loading.samples import Samples, has_both_classes

@@ -8,8 +8,7 @@ from keyword_filter.analysis.evaluation.result import Evaluation, HeldOutMessage
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.options.parameters import Format, Limit, Watch, at_most_one, option
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output
-from keyword_filter.cli.stderr import print_notices
+from keyword_filter.cli.printing import Output, print_notices
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError, bad_option
 from keyword_filter.output.exports.other_commands import export_metrics, export_tuples

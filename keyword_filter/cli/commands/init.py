@@ -7,7 +7,7 @@ import typer
 
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.cli.options.parameters import option
-from keyword_filter.cli.stderr import print_notices
+from keyword_filter.cli.printing import print_notices
 from keyword_filter.workspace.finding.folder import write_starter_set
 from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
 

@@ -11,9 +11,8 @@ from keyword_filter.analysis.suggesting.refresh_advice import upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.options.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output
+from keyword_filter.cli.printing import Output, print_notices
 from keyword_filter.cli.rule_hints import hints_for
-from keyword_filter.cli.stderr import print_notices
 from keyword_filter.output.exports.other_commands import (
     export_keyword_edit,
     export_rule_edit,

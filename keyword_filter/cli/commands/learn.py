@@ -18,8 +18,7 @@ from keyword_filter.cli.options.parameters import (
     expand_wildcards,
 )
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output
-from keyword_filter.cli.stderr import print_notices
+from keyword_filter.cli.printing import Output, print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record

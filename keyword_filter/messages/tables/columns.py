@@ -9,13 +9,11 @@ from keyword_filter.messages.tables.cells import (
     ID_NAME,
     LABEL_NAMES,
     TEXT_NAMES,
+    LabelReader,
     Row,
     comparable,
     filled_cells,
     holds_numbers,
-)
-from keyword_filter.messages.tables.labels import (
-    LabelReader,
     is_label,
     label_columns,
     may_be_labels,

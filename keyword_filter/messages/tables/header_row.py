@@ -21,8 +21,9 @@ from keyword_filter.messages.tables.cells import (
     comparable,
     filled_cells,
     holds_numbers,
+    is_label,
+    label_columns,
 )
-from keyword_filter.messages.tables.labels import is_label, label_columns
 from keyword_filter.settings import Reading
 
 # A name is one or two short words, or nothing.

@@ -9,9 +9,8 @@ from keyword_filter.matching.keyword_syntax import distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rules
-from keyword_filter.scoring.model import Model
+from keyword_filter.scoring.model import Model, SampleSummary, summarize
 from keyword_filter.scoring.scorer import Scorer
-from keyword_filter.scoring.summary import SampleSummary, summarize
 from keyword_filter.settings import LABELS
 from keyword_filter.workspace.files.wrong_content import require_list
 from keyword_filter.workspace.finding.workspace import GET_KEYWORDS, Workspace

@@ -10,7 +10,6 @@ import typer
 
 from keyword_filter.cli.commands.score.inputs import ScoreInputs, find_inputs
 from keyword_filter.cli.commands.score.run import RowChoice, ScoreRun
-from keyword_filter.cli.exit_codes import ExitCode
 from keyword_filter.cli.opening import OpenedFilter, open_to_score
 from keyword_filter.cli.options.parameters import (
     Inputs,
@@ -21,7 +20,7 @@ from keyword_filter.cli.options.parameters import (
     option,
 )
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.stdout import USUAL_TABLE_ROWS
+from keyword_filter.cli.printing import USUAL_TABLE_ROWS, ExitCode
 from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.messages.decoding import STDIN
 from keyword_filter.scoring.scorer import Selection

@@ -12,8 +12,7 @@ from keyword_filter.api.scored_batch import ScoreRow, read_and_score
 from keyword_filter.api.workers import map_in_order
 from keyword_filter.cli.commands.score.inputs import ScoreInputs
 from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.stderr import print_errors, print_notices
-from keyword_filter.cli.stdout import OutputFormat, write_stdout
+from keyword_filter.cli.printing import OutputFormat, print_errors, print_notices, write_stdout
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.problems import ProblemList, summarized
 from keyword_filter.messages.records import PendingBatch
