@@ -12,7 +12,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from keyword_filter.errors import FilterError, bad_option, require_choice
+from keyword_filter.errors import bad_option, refusal, require_choice
+from keyword_filter.notices import flag_of, notice, option_term
 
 Label = Literal["spam", "ham"]
 ListName = Literal["keywords", "block", "allow"]
@@ -24,7 +25,10 @@ PathLike = str | Path
 LABELS: tuple[Label, Label] = ("spam", "ham")
 OTHER_LABEL: dict[Label, Label] = {"spam": "ham", "ham": "spam"}
 DEFAULT_FOLD_COUNT = 5
-FOLDS_WITH_TEST_SET = "--folds is for testing on the samples; leave it out with a test set"
+FOLDS_WITH_TEST_SET = notice(
+    "{folds} is for testing on the samples; leave it out with a test set",
+    folds=option_term("folds"),
+)
 
 
 class Kind(Enum):
@@ -70,7 +74,7 @@ class FileChoices:
     )
 
     def __post_init__(self) -> None:
-        _require_encoding("--model-encoding", self.model_encoding)
+        _require_encoding("model_encoding", self.model_encoding)
 
 
 @dataclass(frozen=True)
@@ -98,10 +102,10 @@ class Reading:
 
     def __post_init__(self) -> None:
         if self.input_format:
-            require_choice("--input-format", self.input_format, InputFormat)
-        _require_encoding("--encoding", self.encoding)
+            require_choice("input_format", self.input_format, InputFormat)
+        _require_encoding("encoding", self.encoding)
         if str(self.spam_label).strip().casefold() == "ham":
-            raise bad_option("--spam-label", self.spam_label, "your table's word for spam")
+            raise bad_option("spam_label", self.spam_label, "your table's word for spam")
 
 
 @dataclass(frozen=True)
@@ -149,9 +153,9 @@ class Settings:
     )
 
     def __post_init__(self) -> None:
-        require_choice("--match", self.match, MatchMode)
-        require_choice("--rule-match", self.rule_match, MatchMode)
-        require_choice("--bayes", self.bayes_variant, BayesVariant)
+        require_choice("match", self.match, MatchMode)
+        require_choice("rule_match", self.rule_match, MatchMode)
+        require_choice("bayes", self.bayes_variant, BayesVariant)
         self._check_numbers()
         self._check_combinations()
 
@@ -170,25 +174,33 @@ class Settings:
 
     def _check_numbers(self) -> None:
         if not 0 <= self.alpha <= 1e9:
-            raise bad_option("--alpha", self.alpha, "a number from 0 to 1e9")
-        require_probability("--prior", self.prior)
-        require_probability("--threshold", self.threshold)
+            raise bad_option("alpha", self.alpha, "a number from 0 to 1e9")
+        require_probability("prior", self.prior)
+        require_probability("threshold", self.threshold)
         if self.cut is not None and not math.isfinite(self.cut):
-            raise bad_option("--cut", self.cut, "a finite number")
+            raise bad_option("cut", self.cut, "a finite number")
         low, high = self.unsure_range
         if not 0 <= low <= high <= 1:
-            raise bad_option(
-                "--unsure", f"{low}:{high}", "from 0 to 1, with the lower number first"
-            )
+            raise bad_option("unsure", f"{low}:{high}", "from 0 to 1, with the lower number first")
 
     def _check_combinations(self) -> None:
         low, high = self.unsure_range
         if self.threshold is not None and not low <= self.threshold <= high:
-            raise bad_option("--threshold", self.threshold, f"inside --unsure {low}:{high}")
+            unsure = option_term("unsure")
+            inside = notice("inside {unsure} {low}:{high}", unsure=unsure, low=low, high=high)
+            raise bad_option("threshold", self.threshold, inside)
         if self.symbols and not self.all_words:
-            raise FilterError("--symbols works only with --all-words; add that, or leave it out")
+            raise refusal(
+                "{symbols} works only with {all_words}; add that, or leave it out",
+                symbols=option_term("symbols"),
+                all_words=option_term("all_words"),
+            )
         if self.all_words and self.match != "word":
-            raise FilterError(f"--all-words counts whole words; leave out --match {self.match}")
+            raise refusal(
+                "{all_words} counts whole words; leave out {match}",
+                all_words=option_term("all_words"),
+                match=option_term("match", self.match),
+            )
 
 
 class Option(NamedTuple):
@@ -202,7 +214,7 @@ class Option(NamedTuple):
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return flag_of(self.name)
 
 
 OPTIONS = {
@@ -235,7 +247,7 @@ def parse_range(text: str) -> tuple[float, float]:
         low, high = text.split(":")
         return float(low), float(high)
     except ValueError:
-        raise bad_option("--unsure", text, "two numbers, like 0.2:0.9") from None
+        raise bad_option("unsure", text, "two numbers, like 0.2:0.9") from None
 
 
 def require_probability(option: str, value: float | None) -> None:

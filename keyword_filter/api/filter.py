@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from keyword_filter.api.scored_batch import read_and_score
 from keyword_filter.basics.fields import Fields, field_of
 from keyword_filter.basics.progress import Progress, no_progress
-from keyword_filter.errors import FilterError, error_at, require_choice
-from keyword_filter.messages.problems import summarized
+from keyword_filter.errors import FilterError, refusal, require_choice, summarized
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
 from keyword_filter.messages.records import Record
 from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
+from keyword_filter.notices import option_term
 from keyword_filter.scoring.explanation import Explanation, explain_message
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
 from keyword_filter.scoring.scorer import Score, Scores
@@ -198,7 +198,7 @@ class KeywordFilter:
 
         options = self._read_options(reading)
         files = {
-            label: FilterFile(Path(path), encoding_option="--encoding", read_options=options)
+            label: FilterFile(Path(path), encoding_option="encoding", read_options=options)
             for label, path in zip(LABELS, (test_spam, test_ham), strict=True)
             if path
         }
@@ -208,7 +208,7 @@ class KeywordFilter:
         """Store a threshold in the folder's keyword-filter.toml."""
         from keyword_filter.workspace.editing.saving_threshold import save_threshold
 
-        require_probability("--threshold", float(threshold))
+        require_probability("threshold", float(threshold))
         with self._store.editing() as workspace:
             self._snapshot.require_model()
             save_threshold(workspace, float(threshold))
@@ -284,7 +284,10 @@ class KeywordFilter:
     def _require_list(self, to_write: bool = False) -> None:
         """Refuse at once, and not after the slow work, if the keyword list cannot serve."""
         if self.settings.all_words:
-            raise FilterError("--all-words has no list to work on; leave it out")
+            raise refusal(
+                "{all_words} has no list to work on; leave it out",
+                all_words=option_term("all_words"),
+            )
         if to_write:
             self._snapshot.workspace.files["keywords"].require_writable()
 
@@ -298,7 +301,7 @@ class KeywordFilter:
     ) -> Edit:
         from keyword_filter.analysis.edits.proposals import propose_keywords, propose_rules
 
-        require_choice("--list", list_name, ListName)
+        require_choice("list", list_name, ListName)
         _require_texts(entries, list_name)
         if list_name == "keywords":
             self._require_list(to_write=not dry_run)
@@ -323,7 +326,7 @@ def _list_lines(entries: Iterable[str], name: str) -> list[str]:
     lines = [entry.strip() for entry in _as_texts(entries, name)]
     for number, line in enumerate(lines, 1):
         if LINE_END.search(line):
-            raise error_at(name, number, "it must be one line; use a space")
+            raise FilterError("it must be one line; use a space").at(name, number)
     return lines
 
 

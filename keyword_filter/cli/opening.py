@@ -6,6 +6,7 @@ from functools import partial
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import print_notices
+from keyword_filter.notices import Notice, notice
 from keyword_filter.settings import LABELS, Label
 from keyword_filter.workspace.editing.learning import SampleChange, learn
 from keyword_filter.workspace.editing.privacy import any_is_private
@@ -36,7 +37,7 @@ class OpenedFilter(KeywordFilter):
         return self._store.snapshot.workspace
 
     @property
-    def problems(self) -> tuple[str, ...]:
+    def problems(self) -> tuple[Notice, ...]:
         """Why the last edit to the files could not be taken up, until it is mended."""
         return self._store.problems
 
@@ -55,7 +56,9 @@ def open_to_score(options: SharedOptions, may_use_starter: bool) -> OpenedFilter
     workspace.require_files_to_score()
     is_rules_only_by_design = all(workspace.files[role].is_missing for role in MODEL_ROLES)
     if not spam_filter.snapshot.scorer.model and not is_rules_only_by_design:
-        print_notices(f"Only the rules apply: {spam_filter.snapshot.why_no_model()}.")
+        print_notices(
+            notice("Only the rules apply: {why}.", why=spam_filter.snapshot.why_no_model())
+        )
     return spam_filter
 
 

@@ -11,6 +11,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Literal
 
 from keyword_filter.basics.escaping import for_terminal
+from keyword_filter.notices import Notice, as_notice
 
 if TYPE_CHECKING:
     from keyword_filter.output.exports.other_commands import Export
@@ -61,15 +62,19 @@ def write_stdout(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def print_notices(*notices: str) -> None:
+def print_notices(*notices: Notice | str) -> None:
     sys.stdout.flush()  # On a terminal, a notice then follows the result that it is about.
-    for notice in notices:
-        write_stderr(_wrapped(for_terminal(notice)))
+    for said in notices:
+        write_stderr(_wrapped(for_terminal(in_command_terms(said))))
 
 
-def print_errors(*problems: str) -> None:
+def print_errors(*problems: Notice | str) -> None:
     for problem in problems:
-        write_stderr(_wrapped(f"Error: {for_terminal(problem)}"))
+        write_stderr(_wrapped(f"Error: {for_terminal(in_command_terms(problem))}"))
+
+
+def in_command_terms(said: Notice | str) -> str:
+    return as_notice(said).worded_for("command line")
 
 
 def write_stderr(text: str) -> None:

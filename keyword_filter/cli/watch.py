@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NoReturn, TypeVar
 
 from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.cli.printing import in_command_terms
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.folders import files_in
+from keyword_filter.notices import Notice
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.workspace.finding.workspace import Stamp, stamp_of
 
@@ -40,7 +42,7 @@ class Watcher(Generic[Result]):
         self._before: Result | None = None
         self._after = compute()
         self._status = "Watching. Save a file to see what changes; Ctrl-C stops."
-        self._problems: Sequence[str] = ()
+        self._problems: Sequence[Notice] = ()
 
     def run(self, row_limit: int) -> NoReturn:
         """Go on until Ctrl-C."""
@@ -92,7 +94,9 @@ class Watcher(Generic[Result]):
         terminal.row_limit = rows
         with terminal.capture() as capture:
             if self._problems:
-                error = f"Error: {self._problems[0]}. Showing the last good result."
+                error = (
+                    f"Error: {in_command_terms(self._problems[0])}. Showing the last good result."
+                )
                 terminal.print_line(error, "bold red")
             else:
                 terminal.print_line(self._status, "dim")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from keyword_filter.basics.limits import MAX_LIST_ENTRIES
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_syntax import (
     Keyword,
     Pattern,
@@ -68,13 +68,13 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
         written, comment = split_comment(line, settings)
         if not is_blank(written):
             if len(listed) == MAX_LIST_ENTRIES:
-                raise error_at(
-                    source, number, f"a list may hold {MAX_LIST_ENTRIES:,} keywords; shorten it"
+                raise FilterError(f"a list may hold {MAX_LIST_ENTRIES:,} keywords; shorten it").at(
+                    source, number
                 )
             try:
                 pattern = parse_pattern(written, settings)
             except FilterError as error:
-                raise error_at(source, number, error) from None
+                raise error.at(source, number) from None
             # A comment that says anything more is a person's, and so is its keyword.
             is_suggested = comment.strip().lower() == SUGGESTED_MARK
             listed.append(Keyword(written, pattern, number, source, is_suggested))

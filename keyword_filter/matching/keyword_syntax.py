@@ -114,7 +114,7 @@ def parse_argument(text: str, settings: Settings) -> Keyword:
             raise FilterError("it is blank; give a word, phrase or symbol")
         return Keyword(written, parse_pattern(written, settings))
     except FilterError as error:
-        raise FilterError(f'keyword "{text[:40]}": {error}') from None
+        raise error.at(f'keyword "{text[:40]}"') from None
 
 
 def is_blank(trimmed: str) -> bool:

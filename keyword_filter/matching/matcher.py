@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from keyword_filter.basics.arrays import Ints, run_edges
-from keyword_filter.errors import error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.engine.search import Search
 from keyword_filter.matching.hits import HitCounts, Places, Span, Spans
 from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Keyword, Pattern
@@ -135,4 +135,4 @@ class Matcher:
                 keyword = self.keywords[number]
                 problem = f"{keyword.written} backtracks without end"
                 remedy = "simplify it: look for a repeat inside a repeat"
-                raise error_at(keyword.source, keyword.line, f"{problem}; {remedy}") from None
+                raise FilterError(f"{problem}; {remedy}").at(keyword.source, keyword.line) from None

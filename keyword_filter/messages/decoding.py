@@ -9,7 +9,8 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError, refusal
+from keyword_filter.notices import option_term
 
 STDIN = "-"
 BOM = "\ufeff"
@@ -28,11 +29,14 @@ class FileEncoding(NamedTuple):
 
     def error(self, source: str, line: int, other_lines: int = 0) -> FilterError:
         """The error for a line that is not in this encoding."""
-        problem = f"this is not {self.name or 'UTF-8'} text"
-        if other_lines:
-            problem += f", nor are {other_lines:,} more lines near it"
-        remedy = f"save it as UTF-8, or name it with {self.option} (cp1252, latin-1, utf-16)"
-        return error_at(source, line, f"{problem}; {remedy}")
+        others = f", nor are {other_lines:,} more lines near it" if other_lines else ""
+        return refusal(
+            "this is not {encoding} text{others}; "
+            "save it as UTF-8, or name it with {option} (cp1252, latin-1, utf-16)",
+            encoding=self.name or "UTF-8",
+            others=others,
+            option=option_term(self.option),
+        ).at(source, line)
 
 
 class Block(NamedTuple):
@@ -95,7 +99,7 @@ def read_blocks(
                 line += line_count
         unfinished_line += rest
         if len(unfinished_line) > longest_line:
-            raise error_at(source, line, MESSAGE_TOO_LONG)
+            raise FilterError(MESSAGE_TOO_LONG).at(source, line)
     unfinished_line += converter.finish(line)
     if unfinished_line:
         yield Block(source, line, bytes(unfinished_line), encoding)
@@ -167,8 +171,11 @@ class _Converter:
     def _refuse_binary(self, data: bytes) -> None:
         # Real mail has a stray NUL now and then, but never one in every fifty bytes.
         if data.count(0) > 1 + len(data) // 50:
-            remedy = f"give a text file, or its {self._encoding.option}, such as utf-16"
-            raise error_at(self._source, 1, f"this is a binary file, or UTF-16; {remedy}")
+            raise refusal(
+                "this is a binary file, or UTF-16; "
+                "give a text file, or its {option}, such as utf-16",
+                option=option_term(self._encoding.option),
+            ).at(self._source, 1)
 
     def _with_line_feeds(self, data: bytes) -> bytes:
         if not data:

@@ -5,12 +5,13 @@ import re
 from dataclasses import replace
 from io import BufferedReader
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import BOM, STDIN, source_name
 from keyword_filter.messages.own_output import options_for_own_output, own_names_in
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.sample_lines import LINE_END
 from keyword_filter.messages.tables.layout import Layout, find_layout
+from keyword_filter.notices import option_term
 from keyword_filter.settings import InputFormat
 
 FORMAT_BY_SUFFIX: dict[str, InputFormat] = {
@@ -120,8 +121,11 @@ def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:
         if start.match(head):
             raise FilterError(f"{source_name(path)} is {description}")
     if _MARKUP_START.match(head) and not allow_markup:
-        remedy = "convert it to CSV or JSON, or give --input-format lines"
-        raise FilterError(f"{source_name(path)} is XML or HTML; {remedy}")
+        raise refusal(
+            "{source} is XML or HTML; convert it to CSV or JSON, or give {as_lines}",
+            source=source_name(path),
+            as_lines=option_term("input_format", "lines"),
+        )
 
 
 def _starts_as_mail(text: str, may_be_samples: bool) -> bool:

@@ -5,10 +5,11 @@ from itertools import compress, count
 
 from keyword_filter.basics.fields import no_fields
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.records import SURROGATE, Batch
 from keyword_filter.messages.sample_lines import sample_of_line
+from keyword_filter.notices import Notice
 
 
 def batch_of_lines(block: Block, as_samples: bool = False) -> Batch:
@@ -42,12 +43,12 @@ def whole_text(blocks: Iterable[Block]) -> str:
     for block in blocks:
         text += block.text()
         if len(text) > MAX_MESSAGE_CHARACTERS:
-            raise error_at(block.source, 1, MESSAGE_TOO_LONG)
+            raise FilterError(MESSAGE_TOO_LONG).at(block.source, 1)
         text += "\n"
     return text.strip("\n")
 
 
-def decodable_lines(block: Block) -> tuple[list[str], list[str]]:
+def decodable_lines(block: Block) -> tuple[list[str], list[Notice]]:
     """The lines, with those that cannot be decoded made blank; and the problem that names them."""
     try:
         return block.lines(), []

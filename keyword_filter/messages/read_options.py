@@ -22,7 +22,7 @@ class ReadOptions:
     # A file of lines is then read as spam.txt is, so it may hold comments.
     as_samples: bool = False
     # An error about the encoding advises this option.
-    encoding_option: str = "--encoding"
+    encoding_option: str = "encoding"
 
     @property
     def without_saved(self) -> Reading:

@@ -7,7 +7,7 @@ from io import BufferedReader
 from typing import TypeVar
 
 from keyword_filter.basics.limits import MAX_MAIL_BYTES
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal, summarized
 from keyword_filter.messages.decoding import (
     BLOCK_BYTES,
     STDIN,
@@ -21,10 +21,10 @@ from keyword_filter.messages.format_detection import format_of, options_for
 from keyword_filter.messages.json.json_files import JsonFile
 from keyword_filter.messages.mail.mbox import RawMail, split_mbox
 from keyword_filter.messages.plain_text import batch_of_lines, whole_text
-from keyword_filter.messages.problems import summarized
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch, Record, pending_problems
 from keyword_filter.messages.tables.csv_files import read_delimited
+from keyword_filter.notices import learn_term, notice, option_term
 from keyword_filter.settings import InputFormat, PathLike
 
 Item = TypeVar("Item")
@@ -44,8 +44,13 @@ def read_records(
     problems = summarized(everything.problems)
     is_all_guessed = everything.has_guessed_ham and "spam" not in everything.labels
     if options.labels == "required" and is_all_guessed:
-        spam_label = options.reading.spam_label
-        problems.append(f'no message is labelled "{spam_label}"; check --spam-label')
+        problems.append(
+            notice(
+                'no message is labelled "{label}"; check {option}',
+                label=options.reading.spam_label,
+                option=option_term("spam_label"),
+            )
+        )
     if problems:
         raise FilterError(*problems)
     return list(everything)
@@ -79,7 +84,12 @@ def _read_file(path: str, options: ReadOptions, in_folder: bool) -> Iterator[Pen
             options = options_for(path, file, options)
             file_format = format_of(path, file, options, in_folder)
             if options.labels == "required" and file_format in ("lines", "eml", "mbox"):
-                raise FilterError(f"{source} has no labels; use `learn spam` or `learn ham` for it")
+                raise refusal(
+                    "{source} has no labels; use {learn_spam} or {learn_ham} for it",
+                    source=source,
+                    learn_spam=learn_term("spam"),
+                    learn_ham=learn_term("ham"),
+                )
             if file_format == "eml":
                 yield partial(_batch_of_mails, source, [_read_one_mail(file)], options)
             elif file_format == "mbox":
@@ -114,7 +124,11 @@ def _read_text(
     elif file_format == "tsv":
         yield from read_delimited(blocks, source, "\t", options)
     elif options.keep:
-        raise FilterError(f"{source} has plain lines and no columns; leave out --keep")
+        raise refusal(
+            "{source} has plain lines and no columns; leave out {keep}",
+            source=source,
+            keep=option_term("keep"),
+        )
     elif in_folder and not options.reading.input_format:
         yield partial(_batch_of_texts, source, [whole_text(blocks)])
     else:

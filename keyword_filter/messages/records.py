@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from keyword_filter.basics.fields import Fields, no_fields
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
-from keyword_filter.errors import error_at
+from keyword_filter.errors import FilterError
+from keyword_filter.notices import Notice
 from keyword_filter.settings import Label
 
 # A surrogate is half a character. JSON leaves one where an emoji was cut in two, and Python
@@ -39,7 +40,7 @@ class Batch:
     messages: list[str] = field(default_factory=list)
     labels: list[Label | None] = field(default_factory=list)
     fields: list[Fields] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Notice] = field(default_factory=list)
     # Then a label was taken for ham only because it is not the one given by `--spam-label`.
     has_guessed_ham: bool = False
 
@@ -56,7 +57,7 @@ class Batch:
     ) -> None:
         """Add a record. A message of white space alone becomes empty."""
         if len(message) > MAX_MESSAGE_CHARACTERS:
-            self.add_problem(source, line, MESSAGE_TOO_LONG)
+            self.add_problem(source, line, FilterError(MESSAGE_TOO_LONG))
             return
         if message.isspace():
             message = ""
@@ -72,8 +73,8 @@ class Batch:
         """One field of every record."""
         return [fields(name) for fields in self.fields]
 
-    def add_problem(self, source: str, line: int, problem: object) -> None:
-        self.problems += error_at(source, line, problem).problems
+    def add_problem(self, source: str, line: int, error: FilterError) -> None:
+        self.problems += error.at(source, line).problems
 
     def extend(self, other: "Batch") -> None:
         self.sources += other.sources
@@ -101,6 +102,6 @@ class Batch:
 PendingBatch = Callable[[], Batch]
 
 
-def pending_problems(problems: Sequence[str]) -> PendingBatch:
+def pending_problems(problems: Sequence[Notice]) -> PendingBatch:
     """A batch with no records, that reports problems in their turn among the other batches."""
     return partial(Batch, problems=list(problems))

@@ -8,7 +8,7 @@ from typing import Literal
 import regex
 
 from keyword_filter.basics.limits import MAX_LIST_ENTRIES
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_list import split_comment
 from keyword_filter.matching.keyword_syntax import (
     Keyword,
@@ -64,13 +64,13 @@ def parse_rules(lines: Sequence[str], label: Label, match: MatchMode, source: st
         if is_blank(written) or _HASH_COMMENT.match(line):
             continue
         if len(rules) == MAX_LIST_ENTRIES:
-            raise error_at(
-                source, number, f"a list may hold {MAX_LIST_ENTRIES:,} rules; split it up"
+            raise FilterError(f"a list may hold {MAX_LIST_ENTRIES:,} rules; split it up").at(
+                source, number
             )
         try:
             rules.append(_parse_rule(written, label, settings, number, source))
         except FilterError as error:
-            raise error_at(source, number, error) from None
+            raise error.at(source, number) from None
     return rules
 
 

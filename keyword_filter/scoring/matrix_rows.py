@@ -84,5 +84,5 @@ def matrix_rows(
 
 
 def sort_rows(rows: Sequence[MatrixRow], order: MatrixOrder) -> list[MatrixRow]:
-    require_choice("--sort", order, MatrixOrder)
+    require_choice("sort", order, MatrixOrder)
     return sorted(rows, key=_SORT_KEYS[order])

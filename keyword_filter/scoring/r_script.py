@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_syntax import Keyword, parse_pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.matrix import build_matrix
@@ -80,7 +80,7 @@ def _keyword(text: str, source: str, line: int) -> Keyword:
     try:
         return Keyword(text, parse_pattern(_from_icu(text), _AS_REGEX), line, source)
     except FilterError as error:
-        raise error_at(source, line, error) from None
+        raise error.at(source, line) from None
 
 
 def _from_icu(expression: str) -> str:

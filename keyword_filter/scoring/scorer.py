@@ -121,7 +121,7 @@ class Scores(Sequence[Score]):
         """Which messages are of any of these kinds. With no kind named, all are."""
         is_chosen = np.full(len(self), not selections)
         for selection in selections:
-            require_choice("--only", selection, Selection)
+            require_choice("selection", selection, Selection)
             if selection == "disagree":
                 is_chosen |= self.methods.heuristic_verdicts != self.methods.bayes_verdicts
             else:

@@ -147,7 +147,7 @@ def test_a_list_falls_behind_when_a_class_grows_by_a_fifth(seen, is_behind):
     # There are 262 spam samples, and 218 × 1.2 is 261.6.
     lines = ["free ; suggested", NOTE.format(1, seen, len(STARTER_HAM))]
     caveats = KeywordFilter(STARTER_SPAM, STARTER_HAM, lines).evaluate().caveats
-    assert any(REFRESH in caveat for caveat in caveats) == is_behind
+    assert any("replace=True" in caveat for caveat in caveats) == is_behind
 
 
 def test_a_list_with_no_note_says_how_to_renew_it(grown):

@@ -106,9 +106,9 @@ def test_one_column_keeps_its_commas():
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", "label,a,b\nspam,x,y\n", '--column: 1 "label", 2 "a", 3 "b"'),
-        ("a.csv", "label,text,body\nspam,x,y\n", "--column"),
-        ("a.csv", "id,text\n1,x\n", "--label-column"),
+        ("a.csv", "label,a,b\nspam,x,y\n", '`column`: 1 "label", 2 "a", 3 "b"'),
+        ("a.csv", "label,text,body\nspam,x,y\n", "`column`"),
+        ("a.csv", "id,text\n1,x\n", "`label_column`"),
         ("a.csv", "label,text\nspam,x\nmaybe,y\n", 'line 3: unknown label "maybe"'),
         ("a.csv", "spam,x\nham,y\n,z\n", 'line 3: unknown label ""'),
         ("a.csv", 'label,text\nspam,"x\nham,y\n', "line 2: a quote"),
@@ -134,7 +134,7 @@ def test_many_rows_with_one_fault_give_one_error():
     rows = "".join(f"kind {number},x\n" for number in range(20_000))
     with pytest.raises(FilterError) as raised:
         read("a.csv", "label,text\n" + rows)
-    (problem,) = raised.value.problems
+    (problem,) = map(str, raised.value.problems)
     assert "line 2:" in problem
     assert "20,000 rows" in problem
 
@@ -151,7 +151,7 @@ def test_a_column_that_is_usually_filled_is_no_spill():
 
 
 def test_ham_cannot_be_the_label_for_spam():
-    with pytest.raises(FilterError, match="--spam-label"):
+    with pytest.raises(FilterError, match="spam_label"):
         Reading(spam_label="Ham")
 
 

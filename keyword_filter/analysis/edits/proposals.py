@@ -11,6 +11,7 @@ from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_syntax import Entry, Keyword, distinct, parse_argument
+from keyword_filter.notices import Notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rule_argument
 from keyword_filter.scoring.model import MethodScores
@@ -29,7 +30,11 @@ class Edit(NamedTuple):
     keywords: list[KeywordReport]
     held_out: Comparison | None
     written: bool = False
-    objection: str = ""  # It says why suggestions are not worth writing, if they are not.
+    why_not_written: Notice | None = None  # This is for suggestions that are not worth writing.
+
+    @property
+    def objection(self) -> str:
+        return str(self.why_not_written or "")
 
 
 class Proposal(NamedTuple):

@@ -29,7 +29,7 @@ def split_into_folds(samples: Samples, fold_count: int = DEFAULT_FOLD_COUNT) -> 
     left out if the other samples lack a class, because there can then be no model for it.
     """
     if not 2 <= fold_count <= 100:
-        raise bad_option("--folds", fold_count, "from 2 to 100")
+        raise bad_option("folds", fold_count, "from 2 to 100")
     texts = (message.casefold().encode(errors="replace") for message in samples.messages)
     fold_numbers = np.array([zlib.crc32(text) % fold_count for text in texts])
     folds = [fold_numbers == number for number in range(fold_count)]

@@ -21,10 +21,10 @@ from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_list import all_words
 from keyword_filter.matching.text.joined_messages import join_in_chunks
 from keyword_filter.messages.records import Record
+from keyword_filter.notices import GET_KEYWORDS, Notice, notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import Settings
-from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
 from keyword_filter.workspace.loading.samples import Samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
@@ -39,13 +39,18 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     caveats = _caveats_about_list(snapshot)
     if recipe.rounds:
         caveats.append(
-            "To keep the test fair, suggested keywords were chosen again "
-            "without the samples being tested."
+            notice(
+                "To keep the test fair, suggested keywords were chosen again "
+                "without the samples being tested."
+            )
         )
     if in_no_fold := len(samples) - sum(map(np.count_nonzero, folds)):
         caveats.append(
-            f"Too few samples: for {in_no_fold:,}, the other folds lacked spam or ham, "
-            "and the verdict is unsure."
+            notice(
+                "Too few samples: for {count:,}, the other folds lacked spam or ham, "
+                "and the verdict is unsure.",
+                count=in_no_fold,
+            )
         )
 
     all_words_scores = _score_all_words(samples, folds, snapshot.settings)
@@ -57,7 +62,7 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
         all_words=measure_bayes(all_words_scores, samples.is_spam),
         unsure_range=snapshot.settings.unsure_range,
         folds=fold_count,
-        caveats=caveats,
+        notices=caveats,
     )
 
 
@@ -76,7 +81,10 @@ def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evalu
     sample_texts = set(map(str.casefold, snapshot.samples.messages))
     if also_samples := sum(message.casefold() in sample_texts for message in tested.messages):
         caveats.append(
-            f"{also_samples:,} of the test messages are also samples, which flatters these figures."
+            notice(
+                "{count:,} of the test messages are also samples, which flatters these figures.",
+                count=also_samples,
+            )
         )
 
     scores = _score(both, [Trial(listed, ~is_tested, is_tested)], snapshot.settings)
@@ -89,13 +97,18 @@ def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evalu
         all_words=measure_bayes(all_words_scores.of_messages(is_tested), tested.is_spam),
         unsure_range=snapshot.settings.unsure_range,
         folds=None,
-        caveats=caveats,
+        notices=caveats,
     )
 
 
-def _caveats_about_list(snapshot: Snapshot) -> list[str]:
+def _caveats_about_list(snapshot: Snapshot) -> list[Notice]:
     if not snapshot.keyword_list.listed:
-        return [f"There are no keywords, so both methods are at chance; {GET_KEYWORDS}."]
+        return [
+            notice(
+                "There are no keywords, so both methods are at chance; {remedy}.",
+                remedy=GET_KEYWORDS,
+            )
+        ]
     return upkeep_advice(snapshot)
 
 

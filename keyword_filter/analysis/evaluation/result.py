@@ -16,13 +16,13 @@ from keyword_filter.analysis.evaluation.metrics import (
 )
 from keyword_filter.analysis.evaluation.thresholds import lowest_threshold, threshold_table
 from keyword_filter.basics.arrays import Ints, Mask
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import refusal
+from keyword_filter.notices import GET_KEYWORDS, Notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.scoring.scorer import apply_rules
 from keyword_filter.scoring.verdicts import VERDICT_NAMES, bayes_verdicts
 from keyword_filter.scoring.weights import sigmoid
-from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
 from keyword_filter.workspace.loading.samples import Samples
 
 _BAND_EDGES = (0, 0.01, 0.1, 0.5, 0.9, 0.99, 1)
@@ -62,7 +62,11 @@ class Evaluation:
     all_words: Metrics  # This is the classic filter, as a yardstick.
     unsure_range: tuple[float, float]
     folds: int | None  # It is None for a test set.
-    caveats: list[str]
+    notices: list[Notice]  # These are warnings about the figures.
+
+    @property
+    def caveats(self) -> list[str]:
+        return list(map(str, self.notices))
 
     @property
     def heuristic(self) -> Metrics:
@@ -144,7 +148,9 @@ class Evaluation:
     def threshold_for(self, false_alarms: float) -> float:
         """The lowest threshold that flags at most this share of the ham."""
         if not self.scores.has_hit.any():
-            raise FilterError(f"no keyword hits, so no threshold can be found; {GET_KEYWORDS}")
+            raise refusal(
+                "no keyword hits, so no threshold can be found; {remedy}", remedy=GET_KEYWORDS
+            )
         return lowest_threshold(self.at_threshold, false_alarms, self.tested.count("ham"))
 
     @property

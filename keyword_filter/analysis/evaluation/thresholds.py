@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 
 from keyword_filter.analysis.evaluation.metrics import Metrics
-from keyword_filter.errors import FilterError, bad_option
+from keyword_filter.errors import FilterError, bad_option, refusal
+from keyword_filter.notices import LIST_MISTAKES
 
 # This gives the held-out metrics at a threshold.
 MetricsAt = Callable[[float], Metrics]
@@ -31,7 +32,7 @@ def lowest_threshold(metrics_at: MetricsAt, false_alarm_rate: float, ham_count: 
     """The lowest threshold that flags at most this share of the ham, in as few digits as serve."""
     if not 0 < false_alarm_rate < 1:
         raise bad_option(
-            "--false-alarms", f"{false_alarm_rate:.0%}", "above 0% and below 100%, like 1%"
+            "false_alarms", f"{false_alarm_rate:.0%}", "above 0% and below 100%, like 1%"
         )
     percentage = f"{100 * false_alarm_rate:g}%"
     allowed = math.floor(false_alarm_rate * ham_count + 1e-9)  # 0.29 × 100 is just under 29.
@@ -39,10 +40,7 @@ def lowest_threshold(metrics_at: MetricsAt, false_alarm_rate: float, ham_count: 
         needed = f"that takes {math.ceil(1 / false_alarm_rate):,}, and there are {ham_count:,}"
         raise FilterError(f"too little ham to measure {percentage} of false alarms: {needed}")
     if metrics_at(_HIGH_THRESHOLDS[-1]).false_alarms > allowed:
-        remedy = "see them with `evaluate --only mistakes`"
-        if blocked := metrics_at(1).false_alarms:
-            remedy = f"block rules cause {blocked:,} of them at any threshold; {remedy}"
-        raise FilterError(f"no threshold keeps false alarms to {percentage}; {remedy}")
+        raise _no_threshold_error(percentage, blocked=metrics_at(1).false_alarms)
 
     # Sixty halvings of the range are more than a float can tell apart.
     too_low = _LOWEST_THRESHOLD
@@ -64,3 +62,13 @@ def _rounded_up(threshold: float, metrics_at: MetricsAt) -> float:
         if rounded < 1 and metrics_at(rounded).missed_spam == missed:
             return float(rounded)
     return threshold
+
+
+def _no_threshold_error(percentage: str, blocked: int) -> FilterError:
+    cause = f"block rules cause {blocked:,} of them at any threshold; " if blocked else ""
+    return refusal(
+        "no threshold keeps false alarms to {percentage}; {cause}see them with {mistakes}",
+        percentage=percentage,
+        cause=cause,
+        mistakes=LIST_MISTAKES,
+    )

@@ -13,8 +13,9 @@ from keyword_filter.analysis.suggesting.presence import Presence, find_presence
 from keyword_filter.analysis.suggesting.training_set import ExtendedSamples, TrainingSet
 from keyword_filter.basics.arrays import Floats, Mask
 from keyword_filter.basics.progress import Progress
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import refusal
 from keyword_filter.matching.keyword_syntax import Pattern
+from keyword_filter.notices import option_term
 from keyword_filter.settings import Settings
 from keyword_filter.workspace.loading.samples import Samples, has_both_classes
 
@@ -28,7 +29,11 @@ class Chooser:
 
     def __init__(self, samples: Samples, settings: Settings, progress: Progress) -> None:
         if settings.match != "word":
-            raise FilterError("`suggest` works only with --match word; leave out --match")
+            raise refusal(
+                "`suggest` works only with {by_word}; leave out {match}",
+                by_word=option_term("match", "word"),
+                match=option_term("match"),
+            )
         self._settings = settings
         self._progress = progress
         self._is_spam = samples.is_spam

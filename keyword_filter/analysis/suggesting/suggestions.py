@@ -14,6 +14,7 @@ from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import bad_option
 from keyword_filter.matching.keyword_syntax import Keyword, distinct
+from keyword_filter.notices import ADD, SUGGEST, Notice, notice, option_term
 from keyword_filter.workspace.editing.lists import ListChange
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
@@ -29,19 +30,25 @@ def propose_suggestions(
 ) -> Proposal:
     """With no `count`, as many as help, until the list has FULL_LIST suggestions."""
     if count is not None and count < 1:
-        raise bad_option("--count", count, "1 or more")
+        raise bad_option("count", count, "1 or more")
     snapshot.require_samples()
     listed = snapshot.keyword_list.listed
     staying = distinct(keyword for keyword in listed if not (replace and keyword.is_suggested))
     if count is None:
         count = FULL_LIST - sum(keyword.is_suggested for keyword in staying)
     if count <= 0:
-        return _nothing(f"The list has its {FULL_LIST} suggestions. --replace chooses them afresh.")
+        return _nothing(
+            notice(
+                "The list has its {count} suggestions. {replace} chooses them afresh.",
+                count=FULL_LIST,
+                replace=option_term("replace"),
+            )
+        )
 
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     suggestions = _choose(snapshot, stand_ins, staying, count)
     if not suggestions:
-        return _nothing("No keyword would help. More samples may change that.")
+        return _nothing(notice("No keyword would help. More samples may change that."))
     change = ListChange(
         "keywords",
         added=suggestions,
@@ -56,11 +63,13 @@ def propose_suggestions(
     comparison = compare(snapshot.samples, *scores)
     is_refresh = replace and bool(before.rounds)
     objection = _objection(comparison, len(snapshot.samples), is_refresh)
-    return Proposal(Edit(reports, comparison, objection=objection), None if objection else change)
+    return Proposal(
+        Edit(reports, comparison, why_not_written=objection), None if objection else change
+    )
 
 
-def _nothing(objection: str) -> Proposal:
-    return Proposal(Edit(keywords=[], held_out=None, objection=objection), change=None)
+def _nothing(objection: Notice) -> Proposal:
+    return Proposal(Edit(keywords=[], held_out=None, why_not_written=objection), change=None)
 
 
 def _choose(
@@ -77,21 +86,23 @@ def _choose(
     return [Keyword(pattern.spell(), pattern, is_suggested=True) for pattern in patterns]
 
 
-def _objection(comparison: Comparison, sample_count: int, is_refresh: bool) -> str:
+def _objection(comparison: Comparison, sample_count: int, is_refresh: bool) -> Notice | None:
     """Why the new list should not be written, or nothing.
 
     A refresh that does just as well is written, because it has seen more samples.
     """
     if is_refresh and comparison.gain < 0:
-        return (
+        return notice(
             "Held out, the present list does better, so it stays. Try again with more samples. "
-            "To start afresh all the same, delete its suggested lines and run `keywords suggest`."
+            "To start afresh all the same, delete its suggested lines and run {suggest}.",
+            suggest=SUGGEST,
         )
     if not is_refresh and comparison.gain <= 0:
-        return "Held out, they did not help. More samples may change that."
+        return notice("Held out, they did not help. More samples may change that.")
     if comparison.bayes.after.mcc * math.sqrt(sample_count) < _DEVIATIONS_ABOVE_CHANCE:
-        return (
+        return notice(
             "Held out, they did not help more than chance would. Add samples and check their "
-            "labels, or write keywords yourself with `keywords add`."
+            "labels, or write keywords yourself with {add}.",
+            add=ADD,
         )
-    return ""
+    return None

@@ -127,7 +127,7 @@ def _print_evaluation(
         show_evaluation(output.terminal(), evaluation)
     else:
         output.write(export_metrics("method", evaluation.methods))
-    print_notices(*evaluation.caveats)
+    print_notices(*evaluation.notices)
 
 
 def _print_messages(
@@ -158,7 +158,7 @@ def _find_threshold(
             "That threshold misses most of the spam. Look for spam among your ham with "
             "`evaluate --only mistakes`, or allow more false alarms."
         )
-    print_notices(*evaluation.caveats)
+    print_notices(*evaluation.notices)
 
 
 def _parse_rate(text: str) -> float:
@@ -167,4 +167,4 @@ def _parse_rate(text: str) -> float:
             return float(text.removesuffix("%")) / 100
         return float(text)
     except ValueError:
-        raise bad_option("--false-alarms", text, "like 0.1% or 0.001") from None
+        raise bad_option("false_alarms", text, "like 0.1% or 0.001") from None

@@ -7,9 +7,9 @@ import typer
 
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.cli.options.parameters import option
-from keyword_filter.cli.printing import print_notices
+from keyword_filter.cli.printing import in_command_terms, print_notices
+from keyword_filter.notices import GET_KEYWORDS
 from keyword_filter.workspace.finding.folder import write_starter_set
-from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
 
 Directory = Annotated[
     Path, typer.Argument(metavar="DIR", help="The folder to write to. Default: the current one.")
@@ -27,5 +27,5 @@ def init(directory: Directory = Path(), empty: Empty = False) -> None:
     if not empty and any(path.stat().st_size == 0 for path in new_paths):
         print_notices(
             "The starter set would not suit your samples, so the new files are empty. "
-            f"Once both classes have samples, {GET_KEYWORDS}."
+            f"Once both classes have samples, {in_command_terms(GET_KEYWORDS)}."
         )

@@ -13,6 +13,7 @@ from keyword_filter.cli.options.parameters import Format, Limit, decode_argument
 from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output, print_notices
 from keyword_filter.cli.rule_hints import hints_for
+from keyword_filter.notices import notice
 from keyword_filter.output.exports.other_commands import (
     export_keyword_edit,
     export_rule_edit,
@@ -108,10 +109,10 @@ def _print_suggest_notices(spam_filter: OpenedFilter, edit: Edit, output: Output
                 "The threshold was set for the old list; "
                 "`evaluate --false-alarms RATE --save` finds one for this."
             )
-    elif not edit.objection:
+    elif not edit.why_not_written:
         print_notices("Nothing was written; --write puts them in the list.")
     elif edit.keywords or not output.is_table:  # With no keywords, the table has said why.
-        print_notices(f"Nothing was written. {edit.objection}")
+        print_notices(notice("Nothing was written. {why}", why=edit.why_not_written))
 
 
 def _edit_list(

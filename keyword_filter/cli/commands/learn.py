@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.analysis.suggesting.refresh_advice import REFRESH_COMMAND, upkeep_advice
+from keyword_filter.analysis.suggesting.refresh_advice import upkeep_advice
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.options.parameters import (
     Format,
@@ -22,12 +22,12 @@ from keyword_filter.cli.printing import Output, print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
+from keyword_filter.notices import GET_KEYWORDS, REFRESH, Notice, notice
 from keyword_filter.output.exports.other_commands import export_tuples
 from keyword_filter.output.tables.edits import show_sample_changes
 from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.settings import Label
 from keyword_filter.workspace.editing.learning import SampleChange
-from keyword_filter.workspace.finding.workspace import GET_KEYWORDS
 from keyword_filter.workspace.loading.samples import has_both_classes
 
 Tables = Annotated[
@@ -134,12 +134,12 @@ def _learn(
 
 def _advice_after_learning(
     spam_filter: OpenedFilter, pairs: Sequence[tuple[Label, str]]
-) -> list[str]:
+) -> Sequence[Notice | str]:
     snapshot = spam_filter.snapshot
     if not has_both_classes(snapshot.samples.is_spam):
         return []
     if not snapshot.model:
-        return [f"Next, {GET_KEYWORDS}."]
+        return [notice("Next, {step}.", step=GET_KEYWORDS)]
 
     advice = upkeep_advice(snapshot)
     is_spam = {message: label == "spam" for label, message in pairs}
@@ -149,12 +149,12 @@ def _advice_after_learning(
         return advice
 
     # New samples only shift the weights of the keywords that are there, which surprises users.
-    remedies = []
+    remedies: list[Notice | str] = []
     is_by_rule = scores.deciding_rules != NO_RULE
     if (is_wrong & is_by_rule).any():
         remedies.append("A rule decides against the label; `keywords audit` names it.")
     if (is_wrong & ~is_by_rule).any() and not advice and not spam_filter.settings.all_words:
-        remedies.append(f"New keywords may mend that: {REFRESH_COMMAND}.")
+        remedies.append(notice("New keywords may mend that: {refresh}.", refresh=REFRESH))
     summary = f"Still given the wrong verdict: {is_wrong.sum():,} of {len(is_spam):,}."
     return [summary, *remedies, *advice]
 

@@ -27,7 +27,7 @@ def r_script(options: SharedOptions, message: MessageFile = None) -> None:
     mention_starter_set(workspace)
     workspace.require_files(*MODEL_ROLES)
     message_file = FilterFile(
-        message or workspace.message_file(), workspace.read_options.reading.encoding, "--encoding"
+        message or workspace.message_file(), workspace.read_options.reading.encoding, "encoding"
     )
     number = run_r_script(
         spam=_read(workspace.files["spam"]),

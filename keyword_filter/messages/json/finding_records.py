@@ -5,10 +5,11 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.json.chat_fields import has_text, is_text_field
 from keyword_filter.messages.plain_text import decodable_lines
+from keyword_filter.notices import Notice
 
 # A document that is spread over lines starts with an array, or has a bracket left open.
 _SPREAD_START = re.compile(rb"\s*(?:\[.*[^\]\s]|\[|\{(?:.*[\[{,])?)[ \t]*(?:\n|\Z)")
@@ -19,7 +20,7 @@ class ParsedRecords(NamedTuple):
     """Some records, each with its line or its number, and what could not be parsed."""
 
     records: list[tuple[int, Any]]
-    problems: list[str]
+    problems: list[Notice]
 
 
 def _finite_or_as_written(number: str) -> float | str:
@@ -42,13 +43,13 @@ def parse_document(text: str, source: str, first_line: int, column: str | None) 
     try:
         document = _DECODER.decode(text)
     except RecursionError:
-        raise error_at(source, first_line, _TOO_DEEP) from None
+        raise FilterError(_TOO_DEEP).at(source, first_line) from None
     except ValueError as error:
         line = first_line + getattr(error, "lineno", 1) - 1
         problem = (
             "this is not JSON from here on; give one whole array or object, or one on each line"
         )
-        raise error_at(source, line, problem) from None
+        raise FilterError(problem).at(source, line) from None
 
     arrays = _arrays_with_text(document, column)
     if not arrays and not has_text(document, column):
@@ -69,10 +70,10 @@ def parse_lines(block: Block, column: str | None) -> ParsedRecords:
         try:
             value = _DECODER.decode(line)
         except RecursionError:
-            problems += error_at(block.source, number, _TOO_DEEP).problems
+            problems += FilterError(_TOO_DEEP).at(block.source, number).problems
         except ValueError:
             problem = "this is not JSON; put one whole object on each line"
-            problems += error_at(block.source, number, problem).problems
+            problems += FilterError(problem).at(block.source, number).problems
         else:
             if has_text(value, column):
                 records.append((number, value))

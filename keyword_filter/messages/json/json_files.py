@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, dropwhile, islice
 
 from keyword_filter.basics.fields import has_field
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.json.finding_records import (
     ParsedRecords,
@@ -16,6 +16,7 @@ from keyword_filter.messages.json.finding_records import (
 from keyword_filter.messages.json.record_reader import NOT_AN_OBJECT, RecordReader, objects_in
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch, pending_problems
+from keyword_filter.notices import option_term
 
 _RECORDS_IN_BATCH = 2000
 
@@ -44,7 +45,9 @@ class JsonFile:
                 waiting.clear()
         if waiting:
             name = self._kept_but_unseen[0]
-            raise FilterError(f'{self._source}: no record has a field "{name}"; check --keep')
+            raise refusal(
+                'no record has a field "{name}"; check {keep}', name=name, keep=option_term("keep")
+            ).at(self._source)
 
     def _batches(
         self, blocks: Iterator[Block], has_record_on_each_line: bool
@@ -111,5 +114,5 @@ def _batch_of_records(source: str, reader: RecordReader | None, parsed: ParsedRe
         if isinstance(value, dict):
             batch.add(source, line, "")
         else:
-            batch.add_problem(source, line, NOT_AN_OBJECT)
+            batch.add_problem(source, line, FilterError(NOT_AN_OBJECT))
     return batch

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from keyword_filter.basics.fields import field_of
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.json.chat_fields import (
     JsonObject,
     is_plain,
@@ -20,6 +20,7 @@ from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch
 from keyword_filter.messages.tables.cells import TEXT_NAMES, comparable
 from keyword_filter.messages.tables.columns import Columns
+from keyword_filter.notices import option_term
 
 NOT_AN_OBJECT = 'this is not a JSON object; write it like {"text": "hello"}'
 
@@ -38,7 +39,7 @@ class RecordReader:
         try:
             self._columns = Columns(names, rows, options)
         except FilterError as error:
-            raise FilterError(f"{source}: {error}") from None
+            raise error.at(source) from None
         self._text_name = names[self._columns.text]
         label = self._columns.label
         self._label_name = None if label is None else names[label]
@@ -123,5 +124,9 @@ def _plain_text(value: Any, name: str) -> str:
             pieces = [piece if isinstance(piece, str) else piece["text"] for piece in value]
             return "".join(pieces)
     if isinstance(value, dict | list):
-        raise FilterError(f'"{name}" holds no plain text; choose a --column that does')
+        raise refusal(
+            '"{name}" holds no plain text; choose a {column} that does',
+            name=name,
+            column=option_term("column"),
+        )
     return str(value)

@@ -9,8 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from keyword_filter.basics.limits import MAX_MAIL_BYTES
-from keyword_filter.errors import error_at
+from keyword_filter.errors import refusal
 from keyword_filter.messages.decoding import BLOCK_BYTES
+from keyword_filter.notices import option_term
 
 # A mail starts with an envelope line, and then a header. The envelope has a sender or nothing
 # after its "From ", or else has a time. A body line such as "From now on" has neither.
@@ -75,7 +76,9 @@ def _first_envelope(file: BufferedIOBase, source: str) -> tuple[int, bytes] | No
         if not envelope:
             continue
         if not envelope.startswith(b"From ") or b"\r" in envelope.rstrip():
-            problem = 'an mbox starts with a "From " line; give another --input-format'
-            raise error_at(source, number, problem)
+            raise refusal(
+                'an mbox starts with a "From " line; give another {input_format}',
+                input_format=option_term("input_format"),
+            ).at(source, number)
         return number, envelope
     return None

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
+from keyword_filter.notices import Notice, notice, option_term
 from keyword_filter.settings import LABELS, Label
 
 Row = Sequence[str]
@@ -22,6 +23,9 @@ _SPELLINGS: dict[str, Label] = {
     **dict.fromkeys(["spam", "1", "1.0", "true", "y", "yes"], "spam"),
     **dict.fromkeys(["ham", "not spam", "0", "0.0", "false", "n", "no"], "ham"),
 }
+_USUAL_LABELS = notice(
+    "use spam/ham, yes/no, 1/0 or true/false, or {spam_label}", spam_label=option_term("spam_label")
+)
 # This allows for a typo or two, which are then reported.
 _MOST_DIFFERENT_LABELS = 5
 
@@ -59,7 +63,7 @@ class LabelReader:
         if self._spam_label is None or spelling in LABELS:
             if spelling in _SPELLINGS:
                 return _SPELLINGS[spelling]
-            raise _unknown_label(cell, "use spam/ham, yes/no, 1/0 or true/false, or --spam-label")
+            raise _unknown_label(cell, _USUAL_LABELS)
 
         if spelling == self._spam_label:
             return "spam"
@@ -103,5 +107,5 @@ def may_be_labels(cells: Sequence[str], spam_label: str | None) -> bool:
     return len(values) <= _MOST_DIFFERENT_LABELS and not values.isdisjoint(words)
 
 
-def _unknown_label(cell: object, remedy: str) -> FilterError:
-    return FilterError(f'unknown label "{str(cell)[:40]}"; {remedy}')
+def _unknown_label(cell: object, remedy: Notice | str) -> FilterError:
+    return refusal('unknown label "{label}"; {remedy}', label=str(cell)[:40], remedy=remedy)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.own_output import VERDICT_NAMES, is_own_output
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.tables.cells import (
@@ -18,9 +18,21 @@ from keyword_filter.messages.tables.cells import (
     label_columns,
     may_be_labels,
 )
+from keyword_filter.notices import Notice, learn_term, notice, option_term
 from keyword_filter.settings import Label
 
 _MOST_NAMES_LISTED = 40
+_UNCLEAR_TEXT = notice(
+    "cannot tell which column holds the text; choose one with {column}",
+    column=option_term("column"),
+)
+_UNCLEAR_LABEL = notice(
+    "cannot tell which column holds the label; with none, use {learn_spam} or {learn_ham}, "
+    "or else give {label_column}",
+    learn_spam=learn_term("spam"),
+    learn_ham=learn_term("ham"),
+    label_column=option_term("label_column"),
+)
 
 
 class Columns:
@@ -43,16 +55,13 @@ class Columns:
         if self._reading.column is None:
             texts = self._texts_by_content(texts, labels)
         if len(texts) != 1:
-            raise self._error("cannot tell which column holds the text; choose one with --column")
+            raise self._error(_UNCLEAR_TEXT)
         self.text = texts[0]
 
         self.label = None
         if options.labels == "required" or (options.labels == "optional" and labels):
             if len(labels) != 1:
-                raise self._error(
-                    "cannot tell which column holds the label; with none, use `learn spam` or "
-                    "`learn ham`, or else give --label-column"
-                )
+                raise self._error(_UNCLEAR_LABEL)
             self.label = labels[0]
         elif self._is_lenient and len(labels) == 1 and comparable(names[labels[0]]) != "verdict":
             self.label = labels[0]
@@ -145,8 +154,8 @@ class Columns:
     def _with_names(self, wanted: Collection[str]) -> list[int]:
         return [column for column, name in enumerate(self._names) if comparable(name) in wanted]
 
-    def _error(self, problem: str) -> FilterError:
+    def _error(self, problem: Notice | str) -> FilterError:
         """An error that lists the columns, so that the user can choose among them."""
         numbered = enumerate(self._names[:_MOST_NAMES_LISTED], 1)
         listed = ", ".join(f'{number} "{name[:30]}"' for number, name in numbered)
-        return FilterError(f"{problem}: {listed}")
+        return refusal("{problem}: {columns}", problem=problem, columns=listed)

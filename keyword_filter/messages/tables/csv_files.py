@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from keyword_filter.basics.escaping import from_spreadsheet
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch
@@ -28,7 +28,7 @@ def read_delimited(
     try:
         row_reader = _RowReader(source, layout, options)
     except FilterError as error:
-        raise FilterError(f"{source}: {error}") from None
+        raise error.at(source) from None
 
     rows_to_skip = layout.rows_before_data
     for group in splitter.groups(layout.dialect):
@@ -112,5 +112,10 @@ class _RowReader:
             return [*row[:text_column], text]
         if not has_extra_cells and text_column < len(row):
             return row + [""] * (self._width - len(row))
-        remedy = f"quote text that holds {self._delimiter!r} or a line break"
-        raise FilterError(f"expected {self._width} cells and found {len(row)}; {remedy}")
+        raise refusal(
+            "expected {expected} cells and found {found}; "
+            "quote text that holds {delimiter!r} or a line break",
+            expected=self._width,
+            found=len(row),
+            delimiter=self._delimiter,
+        )

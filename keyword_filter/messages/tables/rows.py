@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from keyword_filter.basics.limits import MESSAGE_TOO_LONG
-from keyword_filter.errors import error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.tables.layout import Dialect, has_swallowed_rows
 
@@ -97,4 +97,4 @@ class RowSplitter:
     def _count_lines_to_read_again(self, start: int, problem: str) -> None:
         self._lines_read_again += self._next_index - start - 1
         if self._lines_read_again > _MOST_LINES_READ_AGAIN + 10 * len(self._lines):
-            raise error_at(self._source, self._first_line + start, problem) from None
+            raise FilterError(problem).at(self._source, self._first_line + start) from None

@@ -75,8 +75,8 @@ def show_rule_edit(terminal: Terminal, edit: Edit, wrong_label: Label) -> None:
 
 
 def show_suggestions(terminal: Terminal, edit: Edit) -> None:
-    if not edit.keywords:
-        terminal.print_line(edit.objection)
+    if edit.why_not_written and not edit.keywords:
+        terminal.print_line(edit.why_not_written.worded_for("command line"))
         return
     table = new_table(
         word_column("Keyword"),

@@ -6,8 +6,9 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
-from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
+from keyword_filter.notices import option_term
 from keyword_filter.settings import LABELS, OTHER_LABEL, Label
 from keyword_filter.workspace.editing.lists import lower_sample_notes
 from keyword_filter.workspace.files.filter_file import FilterFile, locked
@@ -116,7 +117,12 @@ def _editing_samples(
     spam = workspace.files["spam"]
     ham = workspace.files["ham"]
     if spam.path.resolve() == ham.path.resolve():
-        raise FilterError(f"{spam.path} is both --spam and --ham; learning needs two files")
+        raise refusal(
+            "{path} is both {spam} and {ham}; learning needs two files",
+            path=spam.path,
+            spam=option_term("spam"),
+            ham=option_term("ham"),
+        )
     with locked(spam, ham):
         editors = {label: _SampleEditor(workspace.files[label]) for label in LABELS}
         yield editors
@@ -129,7 +135,8 @@ def _editing_samples(
 
 
 def _check_sample(label: Label, message: str) -> None:
-    require_choice("a label", label, Label)
+    if label not in LABELS:
+        raise FilterError(f"a label must be one of spam, ham, not {label}")
     if not message.replace("\0", "").strip():
         raise FilterError("a sample cannot be blank; give some text")
     if len(message) > MAX_MESSAGE_CHARACTERS:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import tomlkit
 
-from keyword_filter.errors import FilterError
-from keyword_filter.settings import OPTIONS
+from keyword_filter.errors import FilterError, refusal
+from keyword_filter.notices import option_term
 from keyword_filter.workspace.files.filter_file import FilterFile, locked
 from keyword_filter.workspace.finding.folder import MODEL_ROLES
 from keyword_filter.workspace.finding.saved_settings import SETTINGS_FILE, load_saved_options
@@ -39,10 +39,12 @@ def folder_to_save_in(workspace: Workspace) -> Path:
     as_saved = _what_decides_probabilities(find_workspace(workspace.folder, given={}))
     for name, value in in_use.items():
         if value != as_saved[name]:
-            flag = OPTIONS[name].flag
-            raise FilterError(
-                f"{flag} is not saved, so a threshold found with it would not hold without it; "
-                f"set {name} in {SETTINGS_FILE}, or leave {flag} out"
+            raise refusal(
+                "{option} is not saved, so a threshold found with it would not hold without it; "
+                "set {name} in {file}, or leave {option} out",
+                option=option_term(name),
+                name=name,
+                file=SETTINGS_FILE,
             )
     return workspace.folder
 

@@ -8,12 +8,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import FileEncoding, open_bytes, read_blocks, source_name
 from keyword_filter.messages.format_detection import FORMAT_BY_SUFFIX, format_of, options_for
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
+from keyword_filter.notices import option_term
 from keyword_filter.settings import InputFormat, Label
 from keyword_filter.workspace.files.document import Document
 from keyword_filter.workspace.files.safe_writing import file_lock, write_atomically
@@ -27,7 +28,7 @@ class FilterFile:
 
     path: Path
     encoding: str | None = None
-    encoding_option: str = "--model-encoding"
+    encoding_option: str = "model_encoding"
     # Samples that the user has named may be in any format, and are read in this way. It is None
     # for every other file, which is plain lines.
     read_options: ReadOptions | None = None
@@ -104,8 +105,12 @@ class FilterFile:
         data = self.path.read_bytes()
         text = data.decode(self.encoding or "utf-8")
         if data and self._encode(text) != data:
-            remedy = f"give the exact {self.encoding_option}, such as utf-8 or utf-16-be"
-            raise FilterError(f"{self.path} would not be written back as it is; {remedy}")
+            raise refusal(
+                "{path} would not be written back as it is; "
+                "give the exact {encoding}, such as utf-8 or utf-16-be",
+                path=self.path,
+                encoding=option_term(self.encoding_option),
+            )
         return Document(text)
 
     def save(self, document: Document, is_private: bool = False) -> None:

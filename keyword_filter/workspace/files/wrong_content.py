@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from keyword_filter.errors import FilterError, error_at
+from keyword_filter.errors import FilterError
 from keyword_filter.messages.format_detection import starts_as_json
 
 _LINES_TO_JUDGE_BY = 10
@@ -34,4 +34,4 @@ def is_conflict_mark(line: str) -> bool:
 
 def _conflict_error(source: str, line: int) -> FilterError:
     remedy = "keep the lines that you want, and delete those with <<<<<<<, ======= and >>>>>>>"
-    return error_at(source, line, f"git has marked a merge conflict here; {remedy}")
+    return FilterError(f"git has marked a merge conflict here; {remedy}").at(source, line)

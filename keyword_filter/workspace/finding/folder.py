@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
+from keyword_filter.notices import FOLDER_OPTION
 from keyword_filter.settings import LABELS
 
 # Each file has a usual place, and may also lie in the folder itself. All over this package, a
@@ -32,8 +33,11 @@ class Folder:
         try:
             self._names = os.listdir(path)
         except OSError as error:
-            remedy = "check --dir, or run `keyword-filter init`"
-            raise FilterError(f"{path}: {error.strerror}; {remedy}") from None
+            raise refusal(
+                "{cause}; check {folder}, or run `keyword-filter init`",
+                cause=error.strerror,
+                folder=FOLDER_OPTION,
+            ).at(path) from None
 
     def find(self, role: str) -> Path | None:
         wanted = USUAL_PLACES[role].name.lower()

@@ -1,6 +1,5 @@
 """Reads keyword-filter.toml, where a folder keeps its options."""
 
-import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,7 +21,6 @@ _SAVED_AS: dict[Kind, tuple[type, ...]] = {
     Kind.FILE: (str,),
     Kind.FILES: (list, str),
 }
-_FLAG = re.compile(r"--([a-z-]+)")
 
 
 def load_saved_options(folder: Path) -> dict[str, Any]:
@@ -39,9 +37,8 @@ def load_saved_options(folder: Path) -> dict[str, Any]:
     except OSError as error:
         raise FilterError(f"{path}: {error.strerror}; check its permissions") from None
     except (FilterError, tomllib.TOMLDecodeError) as error:
-        # In the file, `--rule-match` is called `rule_match`.
-        problem = _FLAG.sub(lambda flag: flag[1].replace("-", "_"), str(error))
-        raise FilterError(f"{path}: {problem}") from None
+        # The file calls each option what Python does, so those are the right terms for anyone.
+        raise FilterError(str(error)).at(path) from None
     return options
 
 

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from keyword_filter.errors import FilterError, require_choice
+from keyword_filter.errors import FilterError, refusal, require_choice
 from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.notices import FOLDER_OPTION, GET_KEYWORDS, Notice, learn_term, notice
 from keyword_filter.settings import (
     LABELS,
     FileChoices,
@@ -31,8 +32,6 @@ from keyword_filter.workspace.finding.saved_settings import (
 
 # This is the verdict that each list of rules gives.
 RULE_LABELS: dict[str, Label] = {"block": "spam", "allow": "ham"}
-
-GET_KEYWORDS = "run `keywords suggest --write` to choose keywords from the samples"
 
 # Something that changes whenever a file does, and can be compared with an earlier one.
 Stamp = tuple[object, ...]
@@ -80,7 +79,12 @@ class Workspace:
         if not self.folder or not missing:
             return
         names = ", ".join(USUAL_PLACES[role].name for role in missing)
-        raise FilterError(f"{names} not found in {self.folder.absolute()}; {self._remedy()}")
+        raise refusal(
+            "{names} not found in {folder}; {remedy}",
+            names=names,
+            folder=self.folder.absolute(),
+            remedy=self._remedy(),
+        )
 
     def require_files_to_score(self) -> None:
         """Raise unless there are rules, or else all the files of a model."""
@@ -92,7 +96,7 @@ class Workspace:
             self.require_files(*MODEL_ROLES)
 
     def message_file(self) -> Path:
-        """The file that is scored when none is named."""
+        """The file that a command scores when none is named."""
         path = Folder(self.folder).find("message") if self.folder else None
         if path:
             return path
@@ -103,16 +107,19 @@ class Workspace:
     def stamp(self) -> Stamp:
         return self.settings, self.read_options, stamp_of(self.paths())
 
-    def _remedy(self) -> str:
+    def _remedy(self) -> Notice:
         """The next step for a filter that lacks a file."""
         lacking = [label for label in LABELS if self.files[label].is_missing]
         if not lacking:
             return GET_KEYWORDS
         if len(lacking) == 1:
-            return f"add some samples with `learn {lacking[0]}`"
-        return (
-            "give --dir, or add samples with `learn spam` and `learn ham`, "
-            "or run `keyword-filter init` for a demonstration set"
+            return notice("add some samples with {learn}", learn=learn_term(lacking[0]))
+        return notice(
+            "give {folder}, or add samples with {learn_spam} and {learn_ham}, "
+            "or run `keyword-filter init` for a demonstration set",
+            folder=FOLDER_OPTION,
+            learn_spam=learn_term("spam"),
+            learn_ham=learn_term("ham"),
         )
 
 
@@ -143,7 +150,7 @@ def find_workspace(
     folder = Folder(Path(directory or "."))
     saved = load_saved_options(folder.path)
     given = {name: value for name, value in given.items() if value is not None}
-    require_choice("--rule-match", given.get("rule_match", "word"), MatchMode)
+    require_choice("rule_match", given.get("rule_match", "word"), MatchMode)
     choices, reading, settings = sort_options(_merge_options(saved, given))
     read_options = ReadOptions(reading, given=given_reading(given))
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.records import Record
+from keyword_filter.notices import Notice
 from keyword_filter.settings import Label
 from keyword_filter.workspace.files.filter_file import FilterFile
 from keyword_filter.workspace.loading.samples import Samples
@@ -36,7 +37,7 @@ class SampleFiles:
 def read_samples(files: Mapping[Label, FilterFile]) -> list[Record]:
     """The samples in a file for each class, or else an error that names the problems of both."""
     records: list[Record] = []
-    problems: list[str] = []
+    problems: list[Notice] = []
     for label, file in files.items():
         try:
             records += file.samples(label)

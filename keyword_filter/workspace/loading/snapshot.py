@@ -7,13 +7,14 @@ from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_list import KeywordList, all_words, parse_keyword_list
 from keyword_filter.matching.keyword_syntax import distinct
 from keyword_filter.matching.matcher import Matcher
+from keyword_filter.notices import GET_KEYWORDS, Notice, learn_term, notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rules
 from keyword_filter.scoring.model import Model, SampleSummary, summarize
 from keyword_filter.scoring.scorer import Scorer
 from keyword_filter.settings import LABELS
 from keyword_filter.workspace.files.wrong_content import require_list
-from keyword_filter.workspace.finding.workspace import GET_KEYWORDS, Workspace
+from keyword_filter.workspace.finding.workspace import Workspace
 from keyword_filter.workspace.loading.cache import Cache, cache_key
 from keyword_filter.workspace.loading.sample_files import SampleFiles
 from keyword_filter.workspace.loading.samples import Samples, has_both_classes
@@ -115,17 +116,21 @@ class Snapshot:
         if not has_both_classes(self.samples.is_spam):
             raise FilterError(self.why_no_model())
 
-    def why_no_model(self) -> str:
+    def why_no_model(self) -> Notice:
         for label in LABELS:
             if not self.samples.count(label):
                 name = self.workspace.files[label].name
-                return f"{name} holds no samples; add some with `learn {label}`"
+                return notice(
+                    "{name} holds no samples; add some with {learn}",
+                    name=name,
+                    learn=learn_term(label),
+                )
         name = self._keyword_file.name
         if self.matcher.keywords:
-            return f"{name}: no sample contains a keyword; {GET_KEYWORDS}"
+            return notice("no sample contains a keyword; {remedy}", remedy=GET_KEYWORDS).at(name)
         if self._keyword_file.is_missing:
-            return f"there is no keyword list yet; {GET_KEYWORDS}"
-        return f"{name} holds no keywords; {GET_KEYWORDS}"
+            return notice("there is no keyword list yet; {remedy}", remedy=GET_KEYWORDS)
+        return notice("{name} holds no keywords; {remedy}", name=name, remedy=GET_KEYWORDS)
 
     def _key_of_summary(self) -> str | None:
         """The key for the counts of the samples in the cache, if they are worth keeping there."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from keyword_filter.errors import FilterError
+from keyword_filter.notices import Notice
 from keyword_filter.workspace.finding.workspace import Stamp, Workspace
 from keyword_filter.workspace.loading.cache import Cache
 from keyword_filter.workspace.loading.half_saved import HalfSavedFiles
@@ -25,7 +26,7 @@ class Store:
         self._find_workspace = find_workspace
         workspace = find_workspace()
         self._cache = Cache(on_disk=workspace.folder is not None)
-        self.problems: tuple[str, ...] = ()
+        self.problems: tuple[Notice, ...] = ()
         # This is the stamp of the files as they were last read, well or badly.
         self._last_stamp: Stamp | None = None
         self._adopt(Snapshot(workspace, self._cache))

@@ -116,7 +116,7 @@ def _score_mail(
 
 def _selections(only: list[str]) -> list[Selection]:
     for kind in only:
-        require_choice("--only", kind, Selection)
+        require_choice("only", kind, Selection)
     return cast(list[Selection], only)
 
 

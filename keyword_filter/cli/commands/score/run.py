@@ -13,9 +13,9 @@ from keyword_filter.api.workers import map_in_order
 from keyword_filter.cli.commands.score.inputs import ScoreInputs
 from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.printing import OutputFormat, print_errors, print_notices, write_stdout
-from keyword_filter.errors import FilterError
-from keyword_filter.messages.problems import ProblemList, summarized
+from keyword_filter.errors import FilterError, ProblemTally, summarized
 from keyword_filter.messages.records import PendingBatch
+from keyword_filter.notices import Notice, notice
 from keyword_filter.output.exports.score import (
     scores_as_csv,
     scores_as_json_lines,
@@ -45,7 +45,7 @@ class RunResult:
     selected: int = 0  # This many messages were of the kinds wanted, within the limit or not.
     table_rows: list[ScoreRow] = field(default_factory=list)
     exported: bytes = b""  # This is CSV or JSON Lines that is still to be written.
-    problems: list[str] = field(default_factory=list)
+    problems: list[Notice] = field(default_factory=list)
 
 
 class _Task(NamedTuple):
@@ -73,7 +73,7 @@ class ScoreRun:
         may_end_early = not self._is_table and not needs_every_verdict
         # A bar would get between rows that are written to the same terminal.
         wants_bar = self._may_read_ahead() and (self._is_table or not sys.stdout.isatty())
-        problems = ProblemList()
+        problems = ProblemTally()
         with ProgressBar(wants_bar) as bar, closing(self.batch_results()) as results:
             for result in results:
                 write_stdout(result.exported)
@@ -142,7 +142,7 @@ def _reload(spam_filter: OpenedFilter) -> None:
             return
     except FilterError as error:
         for problem in error.problems:
-            print_notices(f"Keeping the last good model: {problem}")
+            print_notices(notice("Keeping the last good model: {problem}", problem=problem))
         return
     had_rules = {rule.source for rule in before.rules.rules}
     has_rules = {rule.source for rule in spam_filter.snapshot.rules.rules}
