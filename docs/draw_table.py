@@ -4,9 +4,8 @@ import io
 import re
 from pathlib import Path
 
+from keyword_filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
-from keyword_filter.cli.opening import OpenedFilter
-from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.tally import Tally
@@ -15,14 +14,14 @@ DOCS = Path(__file__).parent
 
 
 def draw() -> str:
-    spam_filter = OpenedFilter(SharedOptions(DOCS.parent, given={}), may_use_starter=False)
+    spam_filter = KeywordFilter.from_files(DOCS.parent)
     scored = spam_filter.score_files(spam_filter.workspace.message_file())
     rows = [ScoreRow(record, score) for record, score in scored]
     tally = Tally.of(spam_filter.score_many(row.record.message for row in rows))
 
     terminal = Terminal(file=io.StringIO(), width=120, record=True)
-    show_scores(terminal, rows, spam_filter.snapshot.scorer, name_sources=False)
-    show_summary(terminal, tally, spam_filter.snapshot.scorer)
+    show_scores(terminal, rows, spam_filter.scorer, name_sources=False)
+    show_summary(terminal, tally, spam_filter.scorer)
     picture = terminal.export_svg(title="keyword-filter score", unique_id="table")
     picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # No fonts from the web.

@@ -5,7 +5,7 @@ What scoring does not need is imported by the methods that use it, as that takes
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import asdict
 from functools import partial
@@ -15,18 +15,25 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.api.scored_batch import read_and_score
-from keyword_filter.basics.fields import Fields, field_of
+from keyword_filter.api.arguments import (
+    GivenFields,
+    as_fields,
+    as_texts,
+    list_lines,
+    require_texts,
+    sample_lines,
+)
+from keyword_filter.api.scored_batch import ScoredBatch, Summary, score_and_summarize
 from keyword_filter.basics.progress import Progress, no_progress
 from keyword_filter.errors import FilterError, refusal, require_choice, summarized
+from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
-from keyword_filter.messages.records import Record
-from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
-from keyword_filter.notices import option_term
+from keyword_filter.messages.records import PendingBatch, Record
+from keyword_filter.notices import Notice, option_term
 from keyword_filter.scoring.explanation import Explanation, explain_message
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow, matrix_rows, sort_rows
-from keyword_filter.scoring.scorer import Score, Scores
+from keyword_filter.scoring.scorer import Score, Scorer, Scores
 from keyword_filter.settings import (
     DEFAULT_FOLD_COUNT,
     FOLDS_WITH_TEST_SET,
@@ -42,7 +49,12 @@ from keyword_filter.workspace.editing import learning
 from keyword_filter.workspace.editing.learning import SampleChange
 from keyword_filter.workspace.files.filter_file import FilterFile
 from keyword_filter.workspace.finding.folder import starter_path
-from keyword_filter.workspace.finding.workspace import anchored_finder, workspace_in_memory
+from keyword_filter.workspace.finding.workspace import (
+    Workspace,
+    anchored_finder,
+    find_workspace,
+    workspace_in_memory,
+)
 from keyword_filter.workspace.loading.sample_files import read_samples
 from keyword_filter.workspace.loading.samples import parse_samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
@@ -75,11 +87,11 @@ class KeywordFilter:
         **settings: Any,
     ) -> None:
         lines = {
-            "spam": _sample_lines(spam, "spam"),
-            "ham": _sample_lines(ham, "ham"),
-            "keywords": _list_lines(keywords, "keywords"),
-            "block": _list_lines(block, "block"),
-            "allow": _list_lines(allow, "allow"),
+            "spam": sample_lines(spam, "spam"),
+            "ham": sample_lines(ham, "ham"),
+            "keywords": list_lines(keywords, "keywords"),
+            "block": list_lines(block, "block"),
+            "allow": list_lines(allow, "allow"),
         }
         workspace = workspace_in_memory(lines, Settings(**settings))
         # There are no files to search for, so every snapshot gets the same workspace.
@@ -91,10 +103,19 @@ class KeywordFilter:
     ) -> Self:
         """Find the files and the saved settings as the commands do. Edits are written to them."""
         given = asdict(reading or Reading()) | options
-        spam_filter = cls.__new__(cls)
-        spam_filter._store = Store(anchored_finder(directory, given))
-        spam_filter._snapshot.workspace.require_files_to_score()
+        spam_filter = cls._on_disk(anchored_finder(directory, given))
+        spam_filter.workspace.require_files_to_score()
         return spam_filter
+
+    @classmethod
+    def open(
+        cls, directory: PathLike | None = None, *, or_starter: bool = False, **options: Any
+    ) -> Self:
+        """Open a folder whose files may be yet to come. Paths stay as they are given.
+
+        With `or_starter`, the starter set stands in if the current folder has no filter at all.
+        """
+        return cls._on_disk(partial(find_workspace, directory, options, or_starter))
 
     @classmethod
     def starter(cls, **settings: Any) -> Self:
@@ -117,6 +138,30 @@ class KeywordFilter:
         """The different keywords as they are written, in the order of the columns of `counts`."""
         return [keyword.written for keyword in self._snapshot.matcher.keywords]
 
+    @property
+    def workspace(self) -> Workspace:
+        """Where the filter's files are."""
+        return self._snapshot.workspace
+
+    @property
+    def scorer(self) -> Scorer:
+        """The present keywords, weights and rules, without the samples."""
+        return self._snapshot.scorer
+
+    @property
+    def sample_counts(self) -> SampleCounts:
+        return self._snapshot.samples.class_counts()
+
+    @property
+    def why_no_model(self) -> Notice | None:
+        """Why the two methods cannot score. It is None if they can."""
+        return None if self._snapshot.model else self._snapshot.why_no_model()
+
+    @property
+    def reload_problems(self) -> tuple[Notice, ...]:
+        """Why the last change to the files could not be taken up, until it is mended."""
+        return self._store.problems
+
     def reload(self) -> bool:
         """Take up any change to the files, and say whether there was one.
 
@@ -126,38 +171,56 @@ class KeywordFilter:
 
     # Scoring
 
-    def score(self, message: str, fields: Mapping[str, Any] | None = None) -> Score:
+    def score(self, message: str, fields: GivenFields | None = None) -> Score:
         """`fields` are for rules such as `<from> pest@annoy.example`."""
         (score,) = self.score_many([message], None if fields is None else [fields])
         return score
 
     def score_many(
-        self, messages: Iterable[str], fields: Iterable[Mapping[str, Any]] | None = None
+        self, messages: Iterable[str], fields: Iterable[GivenFields] | None = None
     ) -> Scores:
-        texts = _as_texts(messages)  # This comes first, as a generator may edit the filter.
-        lookups = [] if fields is None else _as_fields(fields, len(texts))
-        return self._snapshot.scorer.score(texts, lookups)
+        texts = as_texts(messages)  # This comes first, as a generator may edit the filter.
+        lookups = [] if fields is None else as_fields(fields, len(texts))
+        return self.scorer.score(texts, lookups)
 
     def score_files(
         self, *paths: PathLike, reading: Reading | None = None
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
         problems = []
-        for pending in read_batches(paths, self._read_options(reading)):
-            scored = read_and_score(pending, self._snapshot.scorer)
+        batches = read_batches(paths, self._read_options(reading))
+        for scored in self.score_batches(batches, lambda scored: scored):
             problems += scored.batch.problems
             yield from scored
         if problems:
             raise FilterError(*summarized(problems))
 
+    def score_batches(
+        self,
+        batches: Iterable[PendingBatch],
+        summarize: Callable[[ScoredBatch], Summary],
+        *,
+        parallel: bool = False,
+    ) -> Generator[Summary, None, None]:
+        """Score each batch, and give what `summarize` makes of it, in order.
+
+        With `parallel`, other processes may do both, and batches are read ahead. Without it, each
+        batch is scored by the filter as it is when that batch comes.
+        """
+        if parallel:
+            from keyword_filter.api.workers import map_in_order
+
+            return map_in_order(partial(score_and_summarize, self.scorer, summarize), batches)
+        return (score_and_summarize(self.scorer, summarize, pending) for pending in batches)
+
     def counts(self, messages: Iterable[str]) -> NDArray[np.int32]:
         """The hits by message and keyword, as scikit-learn takes them."""
-        return self._snapshot.matcher.count(_as_texts(messages)).to_dense()
+        return self._snapshot.matcher.count(as_texts(messages)).to_dense()
 
-    def explain(self, message: str, fields: Mapping[str, Any] | None = None) -> Explanation:
-        (text,) = _as_texts([message])
-        (lookup,) = _as_fields([fields or {}], 1)
-        return explain_message(text, self._snapshot.scorer, lookup)
+    def explain(self, message: str, fields: GivenFields | None = None) -> Explanation:
+        (text,) = as_texts([message])
+        (lookup,) = as_fields([{} if fields is None else fields], 1)
+        return explain_message(text, self.scorer, lookup)
 
     def matrix(self, sort: MatrixOrder = "line") -> list[MatrixRow]:
         snapshot = self._snapshot
@@ -188,7 +251,7 @@ class KeywordFilter:
         records = []
         for label, messages in zip(LABELS, (test_spam, test_ham), strict=True):
             if messages is not None:
-                records += parse_samples(_sample_lines(messages, label), label, source=label)
+                records += parse_samples(sample_lines(messages, label), label, source=label)
         return evaluate_on_test_set(self._snapshot, records)
 
     def evaluate_files(
@@ -219,6 +282,12 @@ class KeywordFilter:
 
         self._require_list()
         return audit(self._snapshot, progress)
+
+    def advice(self) -> list[Notice]:
+        """What there is to say about the age of the suggested keywords. Usually nothing."""
+        from keyword_filter.analysis.suggesting.refresh_advice import refresh_advice
+
+        return refresh_advice(self._snapshot)
 
     # Editing the lists
 
@@ -258,18 +327,27 @@ class KeywordFilter:
     # Editing the samples
 
     def learn(self, label: Label, messages: Iterable[str]) -> list[SampleChange]:
-        return self.learn_labelled([(label, message) for message in _as_texts(messages)])
+        return self.learn_labelled([(label, message) for message in as_texts(messages)])
 
-    def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
+    def learn_labelled(
+        self, pairs: Iterable[tuple[Label, str]], *, private: bool = False
+    ) -> list[SampleChange]:
         labelled = list(pairs)
-        _require_texts([message for _, message in labelled], "messages")
+        require_texts([message for _, message in labelled], "messages")
         with self._store.editing(*LABELS) as workspace:
-            return learning.learn(workspace, labelled)
+            return learning.learn(workspace, labelled, private)
 
     def forget(self, messages: Iterable[str]) -> list[SampleChange]:
-        texts = _as_texts(messages)
+        texts = as_texts(messages)
         with self._store.editing(*LABELS) as workspace:
             return learning.forget(workspace, texts)
+
+    @classmethod
+    def _on_disk(cls, find: Callable[[], Workspace]) -> Self:
+        """A filter that takes its files from wherever `find` says they are."""
+        spam_filter = cls(spam=[], ham=[])
+        spam_filter._store = Store(find)
+        return spam_filter
 
     @property
     def _snapshot(self) -> Snapshot:
@@ -279,7 +357,7 @@ class KeywordFilter:
         """The reading options that are given, with the filter's own for the rest."""
         options = asdict(reading or Reading())
         given = {name: value for name, value in options.items() if value is not None}
-        return self._snapshot.workspace.read_options.with_given(**given)
+        return self.workspace.read_options.with_given(**given)
 
     def _require_list(self, to_write: bool = False) -> None:
         """Refuse at once, and not after the slow work, if the keyword list cannot serve."""
@@ -289,7 +367,7 @@ class KeywordFilter:
                 all_words=option_term("all_words"),
             )
         if to_write:
-            self._snapshot.workspace.files["keywords"].require_writable()
+            self.workspace.files["keywords"].require_writable()
 
     def _edit_list(
         self,
@@ -302,7 +380,7 @@ class KeywordFilter:
         from keyword_filter.analysis.edits.proposals import propose_keywords, propose_rules
 
         require_choice("list", list_name, ListName)
-        _require_texts(entries, list_name)
+        require_texts(entries, list_name)
         if list_name == "keywords":
             self._require_list(to_write=not dry_run)
             proposal = propose_keywords(self._snapshot, action, entries, progress)
@@ -316,42 +394,3 @@ class KeywordFilter:
         with self._store.editing(proposal.change.list_name) as workspace:
             proposal.change.save(workspace)
         return proposal.edit._replace(written=True)
-
-
-def _sample_lines(messages: Iterable[str], name: str) -> list[str]:
-    return [line_of_sample(message) for message in _as_texts(messages, name)]
-
-
-def _list_lines(entries: Iterable[str], name: str) -> list[str]:
-    lines = [entry.strip() for entry in _as_texts(entries, name)]
-    for number, line in enumerate(lines, 1):
-        if LINE_END.search(line):
-            raise FilterError("it must be one line; use a space").at(name, number)
-    return lines
-
-
-def _as_texts(texts: Iterable[str], name: str = "messages") -> list[str]:
-    """A caller's texts as a list. `name` is what an error calls them."""
-    # A table or a mapping would give its column names, and a string its letters.
-    if isinstance(texts, str | bytes | dict) or hasattr(texts, "columns"):
-        raise TypeError(f"{name} must be a list or one column of strings, not {type(texts)}")
-    listed = list(texts)
-    _require_texts(listed, name)
-    return listed
-
-
-def _as_fields(mappings: Iterable[Mapping[str, Any]], message_count: int) -> list[Fields]:
-    listed = list(mappings)
-    if len(listed) != message_count or not all(hasattr(fields, "items") for fields in listed):
-        raise TypeError(f"fields must be a mapping for each message, and there are {message_count}")
-    return [partial(field_of, dict(fields.items())) for fields in listed]
-
-
-def _require_texts(values: Sequence[object], name: str) -> None:
-    """Refuse a value that is no string, such as the NaN of an empty cell in pandas."""
-    if set(map(type, values)) <= {str}:  # This is many times as fast as the loop.
-        return
-    for position, value in enumerate(values):
-        if not isinstance(value, str):
-            problem = f"is {value!r:.40}, not text; fill it in or drop it"
-            raise FilterError(f"{name}: the value at position {position} {problem}")

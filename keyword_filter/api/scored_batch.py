@@ -1,12 +1,14 @@
 """Reads one batch of messages and scores it. Every file that is scored goes through here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from keyword_filter.basics.arrays import Mask
 from keyword_filter.messages.records import Batch, PendingBatch, Record
 from keyword_filter.scoring.scorer import Score, Scorer, Scores
+
+Summary = TypeVar("Summary")
 
 
 class ScoreRow(NamedTuple):
@@ -41,6 +43,9 @@ class ScoredBatch:
         return ScoredBatch(self.batch.where(is_chosen.tolist()), self.scores[is_chosen])
 
 
-def read_and_score(pending: PendingBatch, scorer: Scorer) -> ScoredBatch:
+def score_and_summarize(
+    scorer: Scorer, summarize: Callable[[ScoredBatch], Summary], pending: PendingBatch
+) -> Summary:
+    """This is the part that workers do. A summary is far lighter to send back than a batch."""
     batch = pending()
-    return ScoredBatch(batch, scorer.score(batch.messages, batch.fields))
+    return summarize(ScoredBatch(batch, scorer.score(batch.messages, batch.fields)))

@@ -75,6 +75,9 @@ def _ctrl_c_deferred() -> Iterator[None]:
     A terminal sends Ctrl-C to the workers too. One that is still starting up has had no chance
     to ignore it, and would print a traceback.
     """
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Only the main thread gets signals, or may say what to do with them.
+        return
     presses = []
     usual_handler = signal.signal(signal.SIGINT, lambda *_: presses.append(True))
     # A new process inherits no handler, but does inherit that a signal is blocked.

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Generic, NoReturn, TypeVar
 
-from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.printing import in_command_terms
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.folders import files_in
@@ -28,7 +28,7 @@ class Watcher(Generic[Result]):
 
     def __init__(
         self,
-        spam_filter: OpenedFilter,
+        spam_filter: KeywordFilter,
         paths: Sequence[str],
         compute: Callable[[], Result],
         draw: Callable[[Terminal, Result | None, Result], None],
@@ -69,7 +69,9 @@ class Watcher(Generic[Result]):
         self._before = self._after
         self._after = result
         self._status = f"Saved at {time.strftime('%X')}. Ctrl-C stops."
-        self._problems = self._filter.problems  # A bad list stays bad when another file is saved.
+        self._problems = (
+            self._filter.reload_problems
+        )  # A bad list stays bad when another file is saved.
         return True
 
     def _stamp_of_messages(self) -> Stamp:

@@ -10,8 +10,15 @@ from keyword_filter import KeywordFilter
 
 PAGE = (ROOT / "docs/python.md").read_text("utf-8")
 
-# The page gives these two in its sentences, and not in its tables.
-PROPERTIES = {"keywords", "settings"}
+PROPERTIES = {
+    "keywords",
+    "settings",
+    "sample_counts",
+    "why_no_model",
+    "reload_problems",
+    "workspace",
+    "scorer",
+}
 METHODS_WITH_PROGRESS = {"evaluate", "add", "remove", "suggest", "audit"}
 
 

@@ -119,3 +119,21 @@ def test_hits_stay_with_their_messages_across_batches(spam_filter):
     messages = ["win " * hits + "x" * 500 for hits in expected_hits]
     counts = spam_filter.counts(messages)
     assert counts[:, WIN].tolist() == expected_hits
+
+
+def test_a_program_can_start_a_filter_in_an_empty_folder(tmp_path):
+    spam_filter = KeywordFilter.open(tmp_path)
+    assert "holds no samples" in str(spam_filter.why_no_model)
+    spam_filter.learn("spam", SPAM)
+    spam_filter.learn("ham", HAM)
+    spam_filter.add("win")
+    assert spam_filter.why_no_model is None
+    assert KeywordFilter.from_files(tmp_path).sample_counts == (4, 5)
+
+
+def test_a_records_own_fields_can_be_explained(tmp_path):
+    path = tmp_path / "chat.csv"
+    path.write_text("author,text\nbot7,hello\n")
+    spam_filter = KeywordFilter(SPAM, HAM, KEYWORDS, block=["<author> bot7"])
+    ((record, _),) = spam_filter.score_files(path)
+    assert spam_filter.explain(record.message, record.fields).rule_hit == "bot7"

@@ -79,7 +79,7 @@ def to_learn(spam_filter, label, messages):
 
 def is_refresh_advised(spam_filter, learned):
     """`learn` advises it if the list has fallen behind, or if it still misjudges a new sample."""
-    has_fallen_behind = any("--replace" in caveat for caveat in spam_filter.evaluate().caveats)
+    has_fallen_behind = bool(spam_filter.advice())
     says_spam = spam_detector(spam_filter)([message for _, message in learned])
     is_spam = [label == "spam" for label, _ in learned]
     return has_fallen_behind or (says_spam != is_spam).any()

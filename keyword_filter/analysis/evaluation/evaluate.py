@@ -14,7 +14,7 @@ from keyword_filter.analysis.evaluation.metrics import measure_bayes
 from keyword_filter.analysis.evaluation.recipe import recipe_of
 from keyword_filter.analysis.evaluation.result import Evaluation
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
-from keyword_filter.analysis.suggesting.refresh_advice import upkeep_advice
+from keyword_filter.analysis.suggesting.refresh_advice import refresh_advice
 from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
@@ -109,7 +109,7 @@ def _caveats_about_list(snapshot: Snapshot) -> list[Notice]:
                 remedy=GET_KEYWORDS,
             )
         ]
-    return upkeep_advice(snapshot)
+    return refresh_advice(snapshot)
 
 
 def _score(samples: Samples, trials: Sequence[Trial], settings: Settings) -> MethodScores:

@@ -11,7 +11,7 @@ _SHARE_OF_NEW_SAMPLES = 0.2
 _LEAST_NEW_SAMPLES = 10
 
 
-def upkeep_advice(snapshot: Snapshot) -> list[Notice]:
+def refresh_advice(snapshot: Snapshot) -> list[Notice]:
     """What the user should be told about the age of the list. Usually that is nothing."""
     rounds = recipe_of(snapshot.keyword_list).rounds
     if not rounds:

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Annotated, Literal
 
 from keyword_filter.analysis.evaluation.result import Evaluation, HeldOutMessage
-from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.api.filter import KeywordFilter
+from keyword_filter.cli.opening import open_filter
 from keyword_filter.cli.options.parameters import Format, Limit, Watch, at_most_one, option
 from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output, print_notices
@@ -71,7 +72,7 @@ def evaluate(
         raise FilterError(FOLDS_WITH_TEST_SET)
     _check_modes(output, only_kind, mistakes, false_alarms, save, watch)
 
-    spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not save)
+    spam_filter = open_filter(options, may_use_starter=output.is_table and not save)
     spam_filter.workspace.require_files("spam", "ham")
     if save:
         folder_to_save_in(spam_filter.workspace)  # This refuses before the slow work.
@@ -103,7 +104,7 @@ def _check_modes(
 
 
 def _evaluate(
-    spam_filter: OpenedFilter, spam_file: str | None, ham_file: str | None, folds: int | None
+    spam_filter: KeywordFilter, spam_file: str | None, ham_file: str | None, folds: int | None
 ) -> Evaluation:
     if spam_file or ham_file:
         return spam_filter.evaluate_files(spam_file, ham_file)
@@ -140,7 +141,7 @@ def _print_messages(
 
 
 def _find_threshold(
-    spam_filter: OpenedFilter, evaluation: Evaluation, rate: float, save: bool, output: Output
+    spam_filter: KeywordFilter, evaluation: Evaluation, rate: float, save: bool, output: Output
 ) -> None:
     threshold = evaluation.threshold_for(rate)
     metrics = evaluation.at_threshold(threshold)

@@ -23,7 +23,6 @@ from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.output.exports.other_commands import export_explanation
 from keyword_filter.output.tables.explain import show_explanation
-from keyword_filter.scoring.explanation import explain_message
 
 _MOST_LINES_LISTED = 5
 
@@ -57,11 +56,10 @@ def explain(
     texts = [] if text is None else decode_arguments([text])
     records = read_records(files or [], spam_filter.workspace.read_options, texts)
     record = _choose_record(records, file, line)
-    scorer = spam_filter.snapshot.scorer
-    explanation = explain_message(record.message, scorer, record.fields)
+    explanation = spam_filter.explain(record.message, record.fields)
 
     if output.is_table:
-        show_explanation(output.terminal(), explanation, scorer, likelihoods)
+        show_explanation(output.terminal(), explanation, spam_filter.scorer, likelihoods)
     else:
         output.write(export_explanation(explanation))
     if text and _could_be_a_file(text):

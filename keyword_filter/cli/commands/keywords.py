@@ -7,8 +7,8 @@ import typer
 
 from keyword_filter.analysis.audit.findings import Finding
 from keyword_filter.analysis.edits.proposals import Action, Edit
-from keyword_filter.analysis.suggesting.refresh_advice import upkeep_advice
-from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.api.filter import KeywordFilter
+from keyword_filter.cli.opening import open_filter
 from keyword_filter.cli.options.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output, print_notices
@@ -69,7 +69,7 @@ def remove(
 def audit(options: SharedOptions, format: Format = "table", limit: Limit = None) -> None:
     """Find keywords and rules that do harm, or nothing."""
     output = Output(format, limit)
-    spam_filter = OpenedFilter(options, may_use_starter=output.is_table)
+    spam_filter = open_filter(options, may_use_starter=output.is_table)
     spam_filter.workspace.require_files_to_score()
     with ProgressBar() as bar:
         findings = spam_filter.audit(progress=bar.update)
@@ -78,7 +78,7 @@ def audit(options: SharedOptions, format: Format = "table", limit: Limit = None)
         show_findings(output.terminal(), findings, keyword_source, list_minor=limit is not None)
     else:
         output.write(export_tuples(Finding._fields, findings))
-    print_notices(*upkeep_advice(spam_filter.snapshot))
+    print_notices(*spam_filter.advice())
 
 
 def suggest(
@@ -91,7 +91,7 @@ def suggest(
 ) -> None:
     """Find the keywords that would help the list most."""
     output = Output(format, limit)
-    spam_filter = OpenedFilter(options, may_use_starter=output.is_table and not write)
+    spam_filter = open_filter(options, may_use_starter=output.is_table and not write)
     with ProgressBar() as bar:
         edit = spam_filter.suggest(count, write, replace, progress=bar.update)
     if output.is_table:
@@ -101,7 +101,7 @@ def suggest(
     _print_suggest_notices(spam_filter, edit, output)
 
 
-def _print_suggest_notices(spam_filter: OpenedFilter, edit: Edit, output: Output) -> None:
+def _print_suggest_notices(spam_filter: KeywordFilter, edit: Edit, output: Output) -> None:
     if edit.written:
         print_notices(f"Saved {spam_filter.workspace.files['keywords'].path}.")
         if spam_filter.settings.threshold is not None:
@@ -123,7 +123,7 @@ def _edit_list(
     dry_run: bool,
     output: Output,
 ) -> None:
-    spam_filter = OpenedFilter(options, may_use_starter=output.is_table and dry_run)
+    spam_filter = open_filter(options, may_use_starter=output.is_table and dry_run)
     method = spam_filter.add if action == "add" else spam_filter.remove
     texts = decode_arguments(entries)
     with ProgressBar() as bar:
@@ -144,7 +144,7 @@ def _edit_list(
         for place in report.elsewhere:
             print_notices(f"{report.keyword} still applies from {place}; delete it there.")
     if list_name == "keywords":
-        print_notices(*upkeep_advice(spam_filter.snapshot))
+        print_notices(*spam_filter.advice())
 
 
 def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:

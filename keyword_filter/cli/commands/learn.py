@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.analysis.suggesting.refresh_advice import upkeep_advice
-from keyword_filter.cli.opening import OpenedFilter
+from keyword_filter.api.filter import KeywordFilter
+from keyword_filter.cli.opening import open_filter
 from keyword_filter.cli.options.parameters import (
     Format,
     Inputs,
@@ -28,7 +28,7 @@ from keyword_filter.output.tables.edits import show_sample_changes
 from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.settings import Label
 from keyword_filter.workspace.editing.learning import SampleChange
-from keyword_filter.workspace.loading.samples import has_both_classes
+from keyword_filter.workspace.editing.privacy import any_is_private
 
 Tables = Annotated[
     list[str],
@@ -66,7 +66,7 @@ def labelled(
     options: SharedOptions, files: Tables, format: Format = "table", limit: Limit = None
 ) -> None:
     """Add the messages of a table, each by its label."""
-    spam_filter = OpenedFilter(options, may_use_starter=False)
+    spam_filter = open_filter(options, may_use_starter=False)
     records = read_records(files, replace(spam_filter.workspace.read_options, labels="required"))
     _learn(spam_filter, records, files, Output(format, limit))
 
@@ -79,7 +79,7 @@ def forget(
     limit: Limit = None,
 ) -> None:
     """Remove messages from the samples."""
-    spam_filter = OpenedFilter(options, may_use_starter=False)
+    spam_filter = open_filter(options, may_use_starter=False)
     records = _read_messages(spam_filter, files, texts)
     spam_filter.workspace.require_files("spam", "ham")
     changes = spam_filter.forget([record.message for record in records])
@@ -89,7 +89,7 @@ def forget(
 def _learn_as(
     label: Label, options: SharedOptions, files: Inputs, texts: Texts, output: Output
 ) -> None:
-    spam_filter = OpenedFilter(options, may_use_starter=False)
+    spam_filter = open_filter(options, may_use_starter=False)
     records = _read_messages(spam_filter, files, texts)
     _refuse_labelled_tables(records, label)
     relabelled = [record._replace(label=label) for record in records]
@@ -107,7 +107,7 @@ def _refuse_labelled_tables(records: Sequence[Record], label: Label) -> None:
         )
 
 
-def _read_messages(spam_filter: OpenedFilter, files: Inputs, texts: Texts) -> list[Record]:
+def _read_messages(spam_filter: KeywordFilter, files: Inputs, texts: Texts) -> list[Record]:
     if not files and not texts:
         raise FilterError("no messages given; name a file, or give --text, or - for stdin")
     read_options = replace(
@@ -117,12 +117,12 @@ def _read_messages(spam_filter: OpenedFilter, files: Inputs, texts: Texts) -> li
 
 
 def _learn(
-    spam_filter: OpenedFilter, records: Sequence[Record], paths: Sequence[str], output: Output
+    spam_filter: KeywordFilter, records: Sequence[Record], paths: Sequence[str], output: Output
 ) -> None:
     pairs = [
         (record.label, record.message) for record in records if record.label and record.message
     ]
-    _print_changes(spam_filter.learn_from_files(pairs, paths), output)
+    _print_changes(spam_filter.learn_labelled(pairs, private=any_is_private(paths)), output)
     if left_out := len(records) - len(pairs):
         print_notices(
             f"{left_out:,} left out, as the text or the label is empty, or `verdict` says unsure."
@@ -133,15 +133,14 @@ def _learn(
 
 
 def _advice_after_learning(
-    spam_filter: OpenedFilter, pairs: Sequence[tuple[Label, str]]
+    spam_filter: KeywordFilter, pairs: Sequence[tuple[Label, str]]
 ) -> Sequence[Notice | str]:
-    snapshot = spam_filter.snapshot
-    if not has_both_classes(snapshot.samples.is_spam):
+    if not all(spam_filter.sample_counts):
         return []
-    if not snapshot.model:
+    if spam_filter.why_no_model:
         return [notice("Next, {step}.", step=GET_KEYWORDS)]
 
-    advice = upkeep_advice(snapshot)
+    advice = spam_filter.advice()
     is_spam = {message: label == "spam" for label, message in pairs}
     scores = spam_filter.score_many(is_spam.keys())
     is_wrong = scores.where("spam") != list(is_spam.values())

@@ -29,6 +29,6 @@ def matrix(
     spam_filter = open_to_score(options, may_use_starter=output.is_table)
     rows = spam_filter.matrix(sort)
     if output.is_table:
-        show_matrix(output.terminal(), rows, spam_filter.snapshot.samples, likelihoods)
+        show_matrix(output.terminal(), rows, spam_filter.sample_counts, likelihoods)
     else:
         output.write(export_tuples(MatrixRow._fields, rows))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.table import Column
 
+from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.parts import (
     keyword_cell,
@@ -14,11 +15,10 @@ from keyword_filter.output.tables.parts import (
 )
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.matrix_rows import MatrixRow
-from keyword_filter.workspace.loading.samples import Samples
 
 
 def show_matrix(
-    terminal: Terminal, rows: Sequence[MatrixRow], samples: Samples, likelihoods: bool
+    terminal: Terminal, rows: Sequence[MatrixRow], samples: SampleCounts, likelihoods: bool
 ) -> None:
     """With `likelihoods`, those take the place of the plain rates."""
     rate_columns = [number_column("Spam\nrate"), number_column("Ham\nrate")]
@@ -49,8 +49,8 @@ def show_matrix(
     terminal.print(table)
     terminal.print_rows_left_out(len(rows), "keyword")
     terminal.print_line(
-        f"{counted(len(rows), 'keyword')} in {samples.count('spam'):,} spam and "
-        f"{samples.count('ham'):,} ham samples. A positive weight points to spam."
+        f"{counted(len(rows), 'keyword')} in {samples.spam:,} spam and "
+        f"{samples.ham:,} ham samples. A positive weight points to spam."
     )
 
 

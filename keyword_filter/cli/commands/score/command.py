@@ -8,9 +8,10 @@ from typing import Annotated, Literal, cast
 
 import typer
 
+from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.commands.score.inputs import ScoreInputs, find_inputs
 from keyword_filter.cli.commands.score.run import RowChoice, ScoreRun
-from keyword_filter.cli.opening import OpenedFilter, open_to_score
+from keyword_filter.cli.opening import open_to_score
 from keyword_filter.cli.options.parameters import (
     Inputs,
     Limit,
@@ -80,7 +81,7 @@ def score(
 
 
 def _score_once(
-    spam_filter: OpenedFilter, inputs: ScoreInputs, choice: RowChoice, check: bool
+    spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowChoice, check: bool
 ) -> None:
     run = ScoreRun(spam_filter, inputs, choice)
     run.run(needs_every_verdict=check)

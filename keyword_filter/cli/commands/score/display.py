@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from keyword_filter.analysis.edits.before_and_after import verdict_changes
+from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.cli.commands.score.inputs import ScoreInputs
 from keyword_filter.cli.commands.score.run import RowChoice, RunResult, ScoreRun
-from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.records import Record
@@ -18,15 +18,15 @@ from keyword_filter.scoring.scorer import Score, Selection
 
 
 def draw_scores(
-    terminal: Terminal, result: RunResult, spam_filter: OpenedFilter, inputs: ScoreInputs
+    terminal: Terminal, result: RunResult, spam_filter: KeywordFilter, inputs: ScoreInputs
 ) -> None:
-    scorer = spam_filter.snapshot.scorer
+    scorer = spam_filter.scorer
     show_scores(terminal, result.table_rows, scorer, inputs.has_several_sources)
     terminal.print_rows_left_out(result.selected, "row")
     show_summary(terminal, result.tally, scorer)
 
 
-def watch_scores(spam_filter: OpenedFilter, inputs: ScoreInputs, choice: RowChoice) -> NoReturn:
+def watch_scores(spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowChoice) -> NoReturn:
     """Each verdict that the last save changed is marked."""
 
     def score_everything() -> RunResult:

@@ -24,7 +24,7 @@ def deliver(options: SharedOptions, path: str) -> Score:
         if reading.input_format != "eml":
             _refuse_mbox(raw, source_name(path))
         mail = read_mail(raw, reading.encoding)
-        score = spam_filter.snapshot.scorer.score([mail.text], [mail.headers])[0]
+        score = spam_filter.score(mail.text, mail.headers)
         return score
     finally:
         write_stdout(with_verdict_header(raw, score))

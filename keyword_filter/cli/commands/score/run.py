@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from keyword_filter.api.scored_batch import ScoreRow, read_and_score
-from keyword_filter.api.workers import map_in_order
+from keyword_filter.api.filter import KeywordFilter
+from keyword_filter.api.scored_batch import ScoredBatch, ScoreRow
 from keyword_filter.cli.commands.score.inputs import ScoreInputs
-from keyword_filter.cli.opening import OpenedFilter
 from keyword_filter.cli.printing import OutputFormat, print_errors, print_notices, write_stdout
 from keyword_filter.errors import FilterError, ProblemTally, summarized
 from keyword_filter.messages.records import PendingBatch
@@ -22,7 +21,7 @@ from keyword_filter.output.exports.score import (
     scores_csv_header,
 )
 from keyword_filter.output.progress_bar import ProgressBar
-from keyword_filter.scoring.scorer import Scorer, Selection
+from keyword_filter.scoring.scorer import Selection
 from keyword_filter.scoring.tally import Tally
 
 _SECONDS_BETWEEN_RELOADS = 0.1
@@ -48,17 +47,10 @@ class RunResult:
     problems: list[Notice] = field(default_factory=list)
 
 
-class _Task(NamedTuple):
-    """A batch to score. Its `choice` has the limit that is left for it."""
-
-    pending: PendingBatch
-    choice: RowChoice
-
-
 class ScoreRun:
     """Scores all the inputs. CSV and JSON Lines are written at once. A table's rows are kept."""
 
-    def __init__(self, spam_filter: OpenedFilter, inputs: ScoreInputs, choice: RowChoice) -> None:
+    def __init__(self, spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowChoice) -> None:
         self._filter = spam_filter
         self._inputs = inputs
         self._choice = choice
@@ -90,12 +82,15 @@ class ScoreRun:
 
     def batch_results(self) -> Generator[RunResult, None, None]:
         """The result of each batch in turn, once it has been added to `total`."""
-        tasks = self._tasks()
+        batches = self._inputs.batches()
+        # The rows of a table must all come from one model.
+        if self._inputs.has_stream and not self._is_table:
+            batches = _following_edits(self._filter, batches)
         if self._may_read_ahead():
-            results = map_in_order(partial(_score_task, self._filter.snapshot.scorer), tasks)
+            summarize = partial(_result_of, self._choice)
+            results = self._filter.score_batches(batches, summarize, parallel=True)
         else:
-            # The scorer is looked up anew for each task, because a stream reloads the filter.
-            results = (_score_task(self._filter.snapshot.scorer, task) for task in tasks)
+            results = self._filter.score_batches(batches, self._result_within_limit)
         with closing(results):
             for result in results:
                 self.total.table_rows += result.table_rows[: self._rows_left()]
@@ -108,13 +103,8 @@ class ScoreRun:
         has_export_limit = not self._is_table and self._choice.limit is not None
         return not self._inputs.has_stream and not has_export_limit
 
-    def _tasks(self) -> Iterator[_Task]:
-        batches = self._inputs.batches()
-        # The rows of a table must all come from one model.
-        if self._inputs.has_stream and not self._is_table:
-            batches = _following_edits(self._filter, batches)
-        for pending in batches:
-            yield _Task(pending, self._choice._replace(limit=self._rows_left()))
+    def _result_within_limit(self, scored: ScoredBatch) -> RunResult:
+        return _result_of(self._choice._replace(limit=self._rows_left()), scored)
 
     def _rows_left(self) -> int | None:
         if self._choice.limit is None:
@@ -124,7 +114,7 @@ class ScoreRun:
 
 
 def _following_edits(
-    spam_filter: OpenedFilter, batches: Iterator[PendingBatch]
+    spam_filter: KeywordFilter, batches: Iterator[PendingBatch]
 ) -> Iterator[PendingBatch]:
     """The batches of a stream. Before each, the filter takes up any edit to its files."""
     next_look = 0.0
@@ -135,8 +125,8 @@ def _following_edits(
         yield pending
 
 
-def _reload(spam_filter: OpenedFilter) -> None:
-    before = spam_filter.snapshot
+def _reload(spam_filter: KeywordFilter) -> None:
+    before = spam_filter.scorer
     try:
         if not spam_filter.reload():
             return
@@ -145,15 +135,13 @@ def _reload(spam_filter: OpenedFilter) -> None:
             print_notices(notice("Keeping the last good model: {problem}", problem=problem))
         return
     had_rules = {rule.source for rule in before.rules.rules}
-    has_rules = {rule.source for rule in spam_filter.snapshot.rules.rules}
+    has_rules = {rule.source for rule in spam_filter.scorer.rules.rules}
     for source in sorted(had_rules - has_rules):
         print_notices(f"The rules of {source} no longer apply, as it is empty or gone.")
 
 
-def _score_task(scorer: Scorer, task: _Task) -> RunResult:
-    """Read, score and format one batch. This is the part that workers do."""
-    choice = task.choice
-    scored = read_and_score(task.pending, scorer)
+def _result_of(choice: RowChoice, scored: ScoredBatch) -> RunResult:
+    """Count the verdicts of one batch, and format its rows."""
     is_shown = scored.scores.where(*choice.only)
     result = RunResult(
         tally=Tally.of(scored.scores),
