@@ -37,10 +37,10 @@ class ScoredBatch:
             rows.append(ScoreRow(record, score, kept))
         return rows
 
-    def where(self, is_chosen: Mask) -> "ScoredBatch":
+    def keeping(self, is_chosen: Mask) -> "ScoredBatch":
         if is_chosen.all():
             return self
-        return ScoredBatch(self.batch.where(is_chosen.tolist()), self.scores[is_chosen])
+        return ScoredBatch(self.batch.keeping(is_chosen.tolist()), self.scores[is_chosen])
 
 
 def score_and_summarize(

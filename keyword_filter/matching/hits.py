@@ -29,7 +29,7 @@ class Spans(NamedTuple):
 
     starts: Ints
     ends: Ints
-    keywords: Ints
+    keyword_numbers: Ints
 
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Spans":
@@ -43,28 +43,28 @@ class Spans(NamedTuple):
         return cls(
             np.concatenate([part.starts for part in parts]),
             np.concatenate([part.ends for part in parts]),
-            np.concatenate([part.keywords for part in parts]),
+            np.concatenate([part.keyword_numbers for part in parts]),
         )
 
-    def where(self, is_kept: Mask) -> "Spans":
-        return Spans(self.starts[is_kept], self.ends[is_kept], self.keywords[is_kept])
+    def keeping(self, is_kept: Mask) -> "Spans":
+        return Spans(self.starts[is_kept], self.ends[is_kept], self.keyword_numbers[is_kept])
 
     def as_list(self) -> list[Span]:
         """Each different hit, in the order of the text."""
-        spans = map(Span, self.starts.tolist(), self.ends.tolist(), self.keywords.tolist())
+        spans = map(Span, self.starts.tolist(), self.ends.tolist(), self.keyword_numbers.tolist())
         return sorted(set(spans))
 
 
 class HitCounts(NamedTuple):
     """How often each keyword is in each message: a sparse message-by-keyword matrix.
 
-    The first three arrays run side by side. Entry n says that keyword number `keywords[n]` is
-    in message number `messages[n]`, `hits[n]` times. Entries are ordered by message, and then
-    by keyword. A keyword that is not in a message has no entry.
+    The first three arrays run side by side. Entry n says that keyword `keyword_numbers[n]` is in
+    message `message_numbers[n]`, `hits[n]` times. Entries are ordered by message, and then by
+    keyword. A keyword that is not in a message has no entry.
     """
 
-    messages: Ints
-    keywords: Ints
+    message_numbers: Ints
+    keyword_numbers: Ints
     hits: Ints
     message_lengths: Ints  # It has the characters of every message, with hits or without.
     keyword_count: int
@@ -81,11 +81,11 @@ class HitCounts(NamedTuple):
         renumbered = []
         messages_before = 0
         for part in parts:
-            renumbered.append(part.messages + messages_before)
+            renumbered.append(part.message_numbers + messages_before)
             messages_before += part.message_count
         return cls(
-            messages=np.concatenate(renumbered),
-            keywords=np.concatenate([part.keywords for part in parts]),
+            message_numbers=np.concatenate(renumbered),
+            keyword_numbers=np.concatenate([part.keyword_numbers for part in parts]),
             hits=np.concatenate([part.hits for part in parts]),
             message_lengths=np.concatenate([part.message_lengths for part in parts]),
             keyword_count=parts[0].keyword_count,
@@ -93,22 +93,22 @@ class HitCounts(NamedTuple):
 
     def sum_by_message(self, keyword_weights: Floats, every_hit: bool = False) -> Floats:
         """For each message, the sum of its keywords' weights: once each, or once for every hit."""
-        terms = keyword_weights.take(self.keywords)
+        terms = keyword_weights.take(self.keyword_numbers)
         if every_hit:
             terms *= self.hits
-        sums = np.bincount(self.messages, weights=terms, minlength=self.message_count)
+        sums = np.bincount(self.message_numbers, weights=terms, minlength=self.message_count)
         return sums.astype(float, copy=False)  # With no terms at all, `bincount` gives integers.
 
     def of_messages(self, chosen: Ints) -> "HitCounts":
         """The counts of the messages with these numbers, which are numbered anew from 0."""
-        old_firsts = self.messages.searchsorted(chosen, "left")
-        sizes = self.messages.searchsorted(chosen, "right") - old_firsts
+        old_firsts = self.message_numbers.searchsorted(chosen, "left")
+        sizes = self.message_numbers.searchsorted(chosen, "right") - old_firsts
         new_firsts = sizes.cumsum() - sizes
         # The entries of a message stay together, so they all move by the same distance.
         entries = np.arange(sizes.sum()) + (old_firsts - new_firsts).repeat(sizes)
         return HitCounts(
-            messages=np.arange(len(chosen)).repeat(sizes),
-            keywords=self.keywords[entries],
+            message_numbers=np.arange(len(chosen)).repeat(sizes),
+            keyword_numbers=self.keyword_numbers[entries],
             hits=self.hits[entries],
             message_lengths=self.message_lengths[chosen],
             keyword_count=self.keyword_count,
@@ -118,20 +118,20 @@ class HitCounts(NamedTuple):
         """The counts with the hits of all other keywords dropped. Nothing is numbered anew."""
         if is_chosen.all():
             return self
-        entries = is_chosen[self.keywords].nonzero()[0]
+        entries = is_chosen[self.keyword_numbers].nonzero()[0]
         return self._replace(
-            messages=self.messages[entries],
-            keywords=self.keywords[entries],
+            message_numbers=self.message_numbers[entries],
+            keyword_numbers=self.keyword_numbers[entries],
             hits=self.hits[entries],
         )
 
     def messages_by_keyword(self) -> list[Ints]:
         """For each keyword, the numbers of the messages that contain it."""
-        in_keyword_order = self.messages[self.keywords.argsort(kind="stable")]
-        ends = np.bincount(self.keywords, minlength=self.keyword_count).cumsum()
+        in_keyword_order = self.message_numbers[self.keyword_numbers.argsort(kind="stable")]
+        ends = np.bincount(self.keyword_numbers, minlength=self.keyword_count).cumsum()
         return np.split(in_keyword_order, ends)[:-1]
 
     def to_dense(self) -> NDArray[np.int32]:
         dense = np.zeros((self.message_count, self.keyword_count), np.int32)
-        dense[self.messages, self.keywords] = self.hits
+        dense[self.message_numbers, self.keyword_numbers] = self.hits
         return dense

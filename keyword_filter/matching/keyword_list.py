@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 import regex
 
-from keyword_filter.basics.limits import MAX_LIST_ENTRIES
 from keyword_filter.errors import FilterError
+from keyword_filter.matching.entries import require_room
 from keyword_filter.matching.keyword_syntax import (
     Keyword,
     Pattern,
@@ -67,11 +66,8 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
     for number, line in enumerate(lines, 1):
         written, comment = split_comment(line, settings)
         if not is_blank(written):
-            if len(listed) == MAX_LIST_ENTRIES:
-                raise FilterError(f"a list may hold {MAX_LIST_ENTRIES:,} keywords; shorten it").at(
-                    source, number
-                )
             try:
+                require_room(len(listed), "keywords")
                 pattern = parse_pattern(written, settings)
             except FilterError as error:
                 raise error.at(source, number) from None
@@ -82,7 +78,7 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
             # If no keyword follows the mark, this is a comment like any other.
             with suppress(FilterError):
                 keyword = parse_argument(comment[len(REJECTED_MARK) :], settings)
-                rejected.append(replace(keyword, line=number))
+                rejected.append(keyword._replace(line=number))
     return KeywordList(listed, rejected, sample_notes_in(lines))
 
 

@@ -1,9 +1,8 @@
 """The syntax of one keyword: from what a person writes to the pattern that is looked for."""
 
 import re
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable
+from typing import NamedTuple
 
 from keyword_filter.basics.limits import MAX_KEYWORD_CHARACTERS
 from keyword_filter.errors import FilterError
@@ -46,9 +45,8 @@ class Pattern(NamedTuple):
         return before + text + after
 
 
-@dataclass(frozen=True)
-class Keyword:
-    """An entry of a list. Its line is 0 if it is not from a file."""
+class Keyword(NamedTuple):
+    """An entry of the keyword list. Its line is 0 if it is not from a file."""
 
     written: str
     pattern: Pattern
@@ -58,19 +56,7 @@ class Keyword:
 
     @property
     def identity(self) -> Hashable:
-        """Entries with equal identities are the same entry, however they are written."""
         return self.pattern
-
-
-Entry = TypeVar("Entry", bound=Keyword)
-
-
-def distinct(entries: Iterable[Entry]) -> list[Entry]:
-    """The entries in order, without those that repeat an earlier one."""
-    first_by_identity: dict[Hashable, Entry] = {}
-    for entry in entries:
-        first_by_identity.setdefault(entry.identity, entry)
-    return list(first_by_identity.values())
 
 
 def parse_pattern(written: str, settings: Settings) -> Pattern:

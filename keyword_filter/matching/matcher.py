@@ -80,8 +80,8 @@ class Matcher:
         edges = run_edges(packed)
         different = packed.take(edges[:-1])
         return HitCounts(
-            messages=different >> keyword_bits,
-            keywords=different & (2**keyword_bits - 1),
+            message_numbers=different >> keyword_bits,
+            keyword_numbers=different & (2**keyword_bits - 1),
             hits=edges[1:] - edges[:-1],
             message_lengths=joined.lengths,
             keyword_count=len(self.keywords),
@@ -120,7 +120,7 @@ class Matcher:
             text = text.single_spaced()
         for search in self._searches:
             for matches in search.find(text):
-                yield text, matches.keywords, matches.starts
+                yield text, matches.keyword_numbers, matches.starts
 
     def _search_as_given(self, joined: JoinedMessages) -> Iterator[tuple[int, Places]]:
         """The number of each named keyword and regular expression, with its hits."""

@@ -7,6 +7,7 @@ from io import BufferedReader
 
 from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import BOM, STDIN, source_name
+from keyword_filter.messages.mail.syntax import HEADER_NAME, HEADER_VALUE
 from keyword_filter.messages.own_output import options_for_own_output, own_names_in
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.sample_lines import LINE_END
@@ -48,9 +49,8 @@ _MARKUP_START = re.compile(
 )
 
 # An envelope line is "From " with a sender at most, or with a time. A header follows it.
-_MBOX_START = re.compile(r"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:[!-9;-~]+:|\Z)")
-# A header is `Name: value`, and goes on in any indented lines after it.
-_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
+_MBOX_START = re.compile(rf"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:{HEADER_NAME}|\Z)")
+_HEADERS = re.compile(rf"(?:{HEADER_NAME}{HEADER_VALUE}\n)++")
 _BASIC_HEADER = re.compile(r"(?im)^(?:from|subject|content-type):")
 _USUAL_HEADER = re.compile(
     r"(?m)^(from|to|subject|date|received|return-path|delivered-to|message-id|mime-version"

@@ -8,7 +8,7 @@ from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.tables.cells import comparable
 
 # These hold our opinions, which are no labels. A person may correct the one named "verdict".
-VERDICT_NAMES = frozenset(["heuristic_verdict", "bayes_verdict", "verdict"])
+VERDICT_COLUMNS = frozenset(["heuristic_verdict", "bayes_verdict", "verdict"])
 
 # The first is the output of `score` and `evaluate`, and the second that of `learn` and `forget`.
 _SIGNATURES = ({"bayes_verdict", "message", "verdict"}, {"outcome", "label", "message"})
@@ -34,7 +34,7 @@ def options_for_own_output(options: ReadOptions, names: Iterable[str]) -> ReadOp
     """Saved options describe other people's files. Of those, only labels can be kept in ours."""
     saved = options.reading
     given = options.without_saved
-    other_names = set(map(comparable, names)) - VERDICT_NAMES - {"message"}
+    other_names = set(map(comparable, names)) - VERDICT_COLUMNS - {"message"}
     label_column = given.label_column
     if label_column is None and comparable(saved.label_column) in other_names:
         label_column = saved.label_column

@@ -85,7 +85,7 @@ class Batch:
         self.problems += other.problems
         self.has_guessed_ham |= other.has_guessed_ham
 
-    def where(self, is_chosen: Sequence[bool]) -> "Batch":
+    def keeping(self, is_chosen: Sequence[bool]) -> "Batch":
         """The chosen records, with all of the problems."""
         return Batch(
             sources=list(compress(self.sources, is_chosen)),

@@ -8,10 +8,10 @@ import re
 
 import regex
 
-from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.named_keywords import is_styled
 from keyword_filter.matching.text.characters import WORD, WORD_CHARACTER
 from keyword_filter.matching.text.look_alikes import scripts_in
+from keyword_filter.rules.syntax import TextRule
 
 # No real link is this long, and the limit keeps a huge word from being read for every hit in it.
 _LONGEST_LINK = 2048
@@ -47,7 +47,7 @@ _START_OF_SLACK_LABEL = re.compile(r"<[^<>|\s]+\|[^<>\n]*$")
 _CLIMBS_OUT_OF_PATH = re.compile(r"(?i)[/\\](?:\.|%2e){2}(?:[/\\]|$)")
 
 
-def is_genuine(entry: Keyword, text: str, start: int, end: int) -> bool:
+def is_genuine(entry: TextRule, text: str, start: int, end: int) -> bool:
     """Whether `text[start:end]`, where the entry has a hit, really is what the entry says."""
     written = text[start:end]
     is_as_listed = written.casefold() in entry.written.casefold()
@@ -94,7 +94,7 @@ def _leads_to_host(before: str, written: str) -> bool:
     return not _JOINS_WHAT_FOLLOWS.search(before)
 
 
-def _ends_with_entry(entry: Keyword, after: str) -> bool:
+def _ends_with_entry(entry: TextRule, after: str) -> bool:
     """Whether the host, or the last part of the entry's path, ends where the entry does."""
     has_path = "/" in _SCHEME.sub("", entry.pattern.text)
     if has_path and _CLIMBS_OUT_OF_PATH.search("/" + after):

@@ -9,7 +9,7 @@ from keyword_filter.basics.fields import Fields
 from keyword_filter.matching.hits import Span
 from keyword_filter.matching.text.joined_messages import JoinedMessages, join_in_chunks, join_one
 from keyword_filter.rules.senders import FieldRules
-from keyword_filter.rules.syntax import Rule
+from keyword_filter.rules.syntax import FieldRule, Rule, TextRule
 from keyword_filter.rules.text_rules import TextRules
 
 NO_RULE = -1
@@ -29,9 +29,12 @@ class RuleSet:
         self.is_block_rule = np.array([rule.label == "spam" for rule in self.rules], bool)
         # NO_RULE is -1, so it finds the empty citation at the end.
         self.citations = np.array([*(rule.citation for rule in self.rules), ""], object)
-        self._text_rules = TextRules(self.rules)
+        numbered = list(enumerate(self.rules))
+        self._text_rules = TextRules(
+            {number: rule for number, rule in numbered if isinstance(rule, TextRule)}
+        )
         self._field_rules = FieldRules(
-            {number: rule.field for number, rule in enumerate(self.rules) if rule.field}
+            {number: rule.test for number, rule in numbered if isinstance(rule, FieldRule)}
         )
 
     def __len__(self) -> int:
@@ -48,7 +51,7 @@ class RuleSet:
         hits = self._text_rules.locate(joined, skip_blocked=True)
         past_the_last = len(self.rules)
         first_rule = np.full(len(joined), past_the_last)
-        np.minimum.at(first_rule, joined.message_numbers(hits.starts), hits.keywords)
+        np.minimum.at(first_rule, joined.message_numbers(hits.starts), hits.keyword_numbers)
         return np.where(first_rule == past_the_last, NO_RULE, first_rule)
 
     def decide(self, by_text: Sequence[Ints], fields: Sequence[Fields]) -> Ints:
@@ -65,8 +68,9 @@ class RuleSet:
 
     def text_hit_by(self, number: int, message: str, fields: Fields) -> str:
         """The first text in a message that a rule hits, or else the value of the rule's field."""
-        if field := self.rules[number].field:
-            return str(fields(field.name))
+        rule = self.rules[number]
+        if isinstance(rule, FieldRule):
+            return str(fields(rule.test.name))
         hit = next(span for span in self.spans(message) if span.keyword == number)
         return message[hit.start : hit.end]
 
@@ -79,7 +83,7 @@ class RuleSet:
         for joined in join_in_chunks(messages):
             hits = self._text_rules.locate(joined)
             numbers = messages_before + joined.message_numbers(hits.starts)
-            for rule, number in zip(hits.keywords.tolist(), numbers.tolist(), strict=True):
+            for rule, number in zip(hits.keyword_numbers.tolist(), numbers.tolist(), strict=True):
                 hit_by_rule[rule].add(number)
             messages_before += len(joined)
         for number, rule in self._field_hits(fields):

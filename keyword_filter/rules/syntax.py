@@ -7,8 +7,8 @@ from typing import Literal
 
 import regex
 
-from keyword_filter.basics.limits import MAX_LIST_ENTRIES
 from keyword_filter.errors import FilterError
+from keyword_filter.matching.entries import require_room
 from keyword_filter.matching.keyword_list import split_comment
 from keyword_filter.matching.keyword_syntax import (
     Keyword,
@@ -27,32 +27,56 @@ _KIND_BY_SIGN: dict[str, RuleKind] = {"!": "exception", "=": "whole message"}
 _ESCAPED_SIGNS = (r"\!", r"\=", r"\#")
 _HASH_COMMENT = re.compile(r"\s*#(\s|$)")
 # A space follows the name, or else `<b>bold` would be one. `<from>` is clear even without.
-_FIELD_RULE = re.compile(
-    r"(?P<escape>\\)?<(?P<name>[^<>]+)>(?:\s+|(?<=<from>))(?P<value>\S.*)", re.IGNORECASE
-)
+_FIELD_RULE = re.compile(r"<(?P<name>[^<>]+)>(?:\s+|(?<=<from>))(?P<value>\S.*)", re.IGNORECASE)
 _EMOJI_SELECTOR = "\ufe0f"
 _EMOJI = regex.compile(r"(?V1)(?:[\p{Emoji}--\p{ASCII}]\ufe0f?|[0-9#*]\ufe0f?\u20e3)+")
 # This is no character at all, so no pattern that looks for something will find it here.
 _MEANINGLESS_TEXT = "\ufffe"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rule(Keyword):
-    """A keyword whose hit decides the verdict. A block rule has the label spam."""
+@dataclass(frozen=True)
+class _Rule:
+    """An entry whose hit decides the verdict. A block rule has the label spam."""
 
+    written: str
+    line: int
+    source: str
     label: Label
     kind: RuleKind
-    match: MatchMode
-    field: FieldTest | None = None  # A rule about a field has this, and its pattern is not used.
-
-    @property
-    def identity(self) -> Hashable:
-        return self.field or self.pattern, self.kind
 
     @property
     def citation(self) -> str:
         """How output names the rule, such as `block.txt:3: casino*`."""
         return f"{self.source}:{self.line}: {self.written}"
+
+
+@dataclass(frozen=True)
+class TextRule(_Rule):
+    """A rule that looks for a pattern in the text, as a keyword does."""
+
+    pattern: Pattern
+    match: MatchMode
+
+    @property
+    def identity(self) -> Hashable:
+        return self.pattern, self.kind
+
+    def as_keyword(self) -> Keyword:
+        return Keyword(self.written, self.pattern, self.line, self.source)
+
+
+@dataclass(frozen=True)
+class FieldRule(_Rule):
+    """A rule about a sender or another field, such as `<from> pest@annoy.example`."""
+
+    test: FieldTest
+
+    @property
+    def identity(self) -> Hashable:
+        return self.test, self.kind
+
+
+Rule = TextRule | FieldRule
 
 
 def parse_rules(lines: Sequence[str], label: Label, match: MatchMode, source: str) -> list[Rule]:
@@ -63,11 +87,8 @@ def parse_rules(lines: Sequence[str], label: Label, match: MatchMode, source: st
         written, _ = split_comment(line, settings)
         if is_blank(written) or _HASH_COMMENT.match(line):
             continue
-        if len(rules) == MAX_LIST_ENTRIES:
-            raise FilterError(f"a list may hold {MAX_LIST_ENTRIES:,} rules; split it up").at(
-                source, number
-            )
         try:
+            require_room(len(rules), "rules")
             rules.append(_parse_rule(written, label, settings, number, source))
         except FilterError as error:
             raise error.at(source, number) from None
@@ -83,26 +104,35 @@ def parse_rule_argument(text: str, label: Label, match: MatchMode) -> Rule:
     return rules[0]
 
 
+def parse_field_test(entry: str) -> FieldTest | None:
+    """The test that an entry asks for, if it is written as a rule about a field."""
+    found = _FIELD_RULE.fullmatch(entry)
+    if not found:
+        return None
+    return field_test(found["name"], found["value"].replace(r"\;", ";"))
+
+
 def _parse_rule(written: str, label: Label, settings: Settings, line: int, source: str) -> Rule:
     kind, entry = _split_sign(written, settings.match)
     if is_blank(entry):
         raise FilterError(rf"{written} needs an entry after it, or a \ before it")
-    match = settings.match
-    field = None
-    about_field = _FIELD_RULE.fullmatch(entry) if match == "word" else None
-    if about_field and about_field["escape"]:
-        pattern = parse_pattern(entry.removeprefix("\\"), settings)
-    elif about_field:
-        field = field_test(about_field["name"], about_field["value"].replace(r"\;", ";"))
-        pattern = Pattern(entry)
-    elif match == "word" and _is_emoji_that_reads_as_text(entry):
-        match = "substring"
-        pattern = parse_pattern(entry.removesuffix(_EMOJI_SELECTOR), Settings(match=match))
-    elif match == "regex":
-        pattern = _parse_regex(entry, kind, settings)
-    else:
-        pattern = parse_pattern(entry, settings)
-    return Rule(written, pattern, line, source, label=label, kind=kind, match=match, field=field)
+    if settings.match == "word" and (test := parse_field_test(entry)):
+        return FieldRule(written, line, source, label, kind, test)
+    pattern, match = _parse_text(entry, kind, settings)
+    return TextRule(written, line, source, label, kind, pattern, match)
+
+
+def _parse_text(entry: str, kind: RuleKind, settings: Settings) -> tuple[Pattern, MatchMode]:
+    """What a rule looks for in the text, and how that is matched."""
+    if settings.match == "regex":
+        return _parse_regex(entry, kind, settings), "regex"
+    if settings.match == "substring":
+        return parse_pattern(entry, settings), "substring"
+    if _is_emoji_that_reads_as_text(entry):
+        emoji = entry.removesuffix(_EMOJI_SELECTOR)
+        return parse_pattern(emoji, Settings(match="substring")), "substring"
+    is_escaped_field = entry.startswith("\\") and _FIELD_RULE.fullmatch(entry[1:])
+    return parse_pattern(entry[1:] if is_escaped_field else entry, settings), "word"
 
 
 def _is_emoji_that_reads_as_text(entry: str) -> bool:

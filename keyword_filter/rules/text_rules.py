@@ -1,6 +1,6 @@
 """Finds the hits of rules in the text of messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -12,36 +12,36 @@ from keyword_filter.matching.text.joined_messages import JoinedMessages
 from keyword_filter.rules.allowed_links import is_genuine
 from keyword_filter.rules.disguises.prose import runs_into_next_sentence
 from keyword_filter.rules.disguises.search import DisguiseSearch
-from keyword_filter.rules.syntax import Rule
+from keyword_filter.rules.syntax import TextRule
 from keyword_filter.settings import MatchMode, Settings
 
 
 class TextRules:
-    """In its hits, the `keywords` are the numbers of rules. Rules about fields have no hits."""
+    """Finds `rules`, which are given by their numbers. Its hits carry those as keywords."""
 
-    def __init__(self, rules: Sequence[Rule]) -> None:
+    def __init__(self, rules: Mapping[int, TextRule]) -> None:
         self._rules = rules
-        # Each of these arrays is by the rule's number.
-        self._is_block_rule = np.array([rule.label == "spam" for rule in rules], bool)
-        self._is_exception = np.array([rule.kind == "exception" for rule in rules], bool)
-        self._needs_whole = np.array([rule.kind == "whole message" for rule in rules], bool)
-        is_by_word = np.array([rule.match == "word" and not rule.field for rule in rules], bool)
-        self._is_strict = is_by_word & ~self._is_block_rule & ~self._is_exception
-        is_phrase = np.array([" " in rule.pattern.text for rule in rules], bool)
-        self._is_blocked_phrase = is_by_word & is_phrase & self._is_block_rule & ~self._is_exception
+        self._is_block_rule = self._marking(lambda rule: rule.label == "spam")
+        self._is_exception = self._marking(lambda rule: rule.kind == "exception")
+        self._needs_whole = self._marking(lambda rule: rule.kind == "whole message")
+        decides_by_word = self._marking(lambda rule: rule.match == "word") & ~self._is_exception
+        self._is_strict = decides_by_word & ~self._is_block_rule
+        blocks_by_word = decides_by_word & self._is_block_rule
+        self._is_blocked_phrase = blocks_by_word & self._marking(
+            lambda rule: " " in rule.pattern.text
+        )
 
         # Each list is read in its own way, and each way needs a matcher.
         numbers_by_mode: dict[MatchMode, list[int]] = {}
-        for number, rule in enumerate(rules):
-            if not rule.field:
-                numbers_by_mode.setdefault(rule.match, []).append(number)
+        for number, rule in rules.items():
+            numbers_by_mode.setdefault(rule.match, []).append(number)
         self._matchers = []
         for mode, numbers in numbers_by_mode.items():
-            matcher = Matcher([rules[number] for number in numbers], Settings(match=mode))
-            self._matchers.append((matcher, np.array(numbers)))
+            keywords = [rules[number].as_keyword() for number in numbers]
+            self._matchers.append((Matcher(keywords, Settings(match=mode)), np.array(numbers)))
 
-        disguisable = np.flatnonzero(is_by_word & self._is_block_rule & ~self._is_exception)
-        patterns = {number: rules[number].pattern for number in disguisable.tolist()}
+        disguisable = np.flatnonzero(blocks_by_word).tolist()
+        patterns = {number: rules[number].pattern for number in disguisable}
         self._disguises = DisguiseSearch(patterns) if patterns else None
 
     def locate(self, joined: JoinedMessages, skip_blocked: bool = False) -> Spans:
@@ -51,39 +51,45 @@ class TextRules:
         search is slow, and could not change the verdict.
         """
         plain = self._plain_hits(joined)
-        exceptions = plain.where(self._is_exception[plain.keywords])
+        exceptions = plain.keeping(self._is_exception[plain.keyword_numbers])
         plain = self._valid_hits(plain, exceptions, joined)
         if not self._disguises:
             return plain
 
         is_skipped = np.zeros(len(joined), bool)
         if skip_blocked:
-            blocking = plain.where(self._is_block_rule[plain.keywords])
+            blocking = plain.keeping(self._is_block_rule[plain.keyword_numbers])
             is_skipped[joined.message_numbers(blocking.starts)] = True
         disguised = Spans.of(self._disguises.find(joined, is_skipped))
         disguised = self._valid_hits(disguised, exceptions, joined)
         return Spans.concatenate([plain, disguised])
 
+    def _marking(self, condition: Callable[[TextRule], bool]) -> Mask:
+        """By the rule's number, whether it meets a condition."""
+        marks = np.zeros(max(self._rules, default=0) + 1, bool)
+        marks[list(self._rules)] = list(map(condition, self._rules.values()))
+        return marks
+
     def _plain_hits(self, joined: JoinedMessages) -> Spans:
         groups = []
         for matcher, rule_numbers in self._matchers:
             hits = matcher.locate(joined)
-            groups.append(hits._replace(keywords=rule_numbers[hits.keywords]))
+            groups.append(hits._replace(keyword_numbers=rule_numbers[hits.keyword_numbers]))
         return Spans.concatenate(groups)
 
     def _valid_hits(self, hits: Spans, exceptions: Spans, joined: JoinedMessages) -> Spans:
         """The hits that lie in no exception, and meet what else their rules demand."""
-        hits = hits.where(~self._is_excepted(hits, exceptions))
+        hits = hits.keeping(~self._is_excepted(hits, exceptions))
         is_valid = np.ones(len(hits.starts), bool)
-        for index in np.flatnonzero(self._needs_whole[hits.keywords]):
+        for index in np.flatnonzero(self._needs_whole[hits.keyword_numbers]):
             is_valid[index] = _fills_its_message(hits.starts[index], hits.ends[index], joined)
-        for index in np.flatnonzero(is_valid & self._is_strict[hits.keywords]):
-            rule = self._rules[hits.keywords[index]]
+        for index in np.flatnonzero(is_valid & self._is_strict[hits.keyword_numbers]):
+            rule = self._rules[hits.keyword_numbers[index]]
             is_valid[index] = is_genuine(rule, joined.text, hits.starts[index], hits.ends[index])
-        for index in np.flatnonzero(is_valid & self._is_blocked_phrase[hits.keywords]):
+        for index in np.flatnonzero(is_valid & self._is_blocked_phrase[hits.keyword_numbers]):
             text = joined.text[hits.starts[index] : hits.ends[index]]
             is_valid[index] = not runs_into_next_sentence(text)
-        return hits.where(is_valid)
+        return hits.keeping(is_valid)
 
     def _is_excepted(self, hits: Spans, exceptions: Spans) -> Mask:
         """Which hits lie inside an exception of their own side, block or allow.
@@ -92,11 +98,11 @@ class TextRules:
         """
         if not len(exceptions.starts):
             return np.zeros(len(hits.starts), bool)
-        exception_blocks = self._is_block_rule[exceptions.keywords]
+        exception_blocks = self._is_block_rule[exceptions.keyword_numbers]
         return np.where(
-            self._is_block_rule[hits.keywords],
-            _lie_inside(hits, exceptions.where(exception_blocks)),
-            _lie_inside(hits, exceptions.where(~exception_blocks)),
+            self._is_block_rule[hits.keyword_numbers],
+            _lie_inside(hits, exceptions.keeping(exception_blocks)),
+            _lie_inside(hits, exceptions.keeping(~exception_blocks)),
         )
 
 

@@ -55,9 +55,9 @@ def explain_message(message: str, scorer: Scorer, fields: Fields = no_fields) ->
     if not model:
         return Explanation(message, scores[0], spans=[], shares=[], rule_hit=rule_hit)
 
-    present = scores.counts.keywords
+    present = scores.counts.keyword_numbers
     hits = scores.counts.hits
-    times_weighed = hits if model.counts_repeats else np.ones_like(hits)
+    times_weighed = model.times_weighed(scores.counts)
     rows = matrix_rows(scorer.matcher.keywords, model, present.tolist())
     shares = [
         Share(row, count, heuristic=row.heuristic_weight * count, log_odds=row.bayes_weight * times)

@@ -13,16 +13,16 @@ SPAM_ROW = 1
 
 
 class CountMatrix(NamedTuple):
-    """Each array has a row for each class. `hits` and `messages` have a column for each keyword."""
+    """Each array has a row for each class. The last two have a column for each keyword."""
 
     class_sizes: Ints  # The number of samples, as one column, so that the others divide by it.
     hits: Ints  # How often the keyword occurs in the samples.
-    messages: Ints  # How many of the samples contain it.
+    containing: Ints  # How many of the samples contain it.
 
     @property
     def is_seen(self) -> Mask:
         """For each keyword, whether any sample contains it."""
-        return np.asarray(self.messages.any(axis=0))
+        return np.asarray(self.containing.any(axis=0))
 
 
 def build_matrix(counts: HitCounts, is_spam: Mask) -> CountMatrix:
@@ -30,11 +30,11 @@ def build_matrix(counts: HitCounts, is_spam: Mask) -> CountMatrix:
     shape = (2, counts.keyword_count)
     cell_count = 2 * counts.keyword_count
     # The cells are numbered row by row, so that `bincount` can add up each.
-    rows = np.where(is_spam, SPAM_ROW, HAM_ROW)[counts.messages]
-    cells = rows * counts.keyword_count + counts.keywords
+    rows = np.where(is_spam, SPAM_ROW, HAM_ROW)[counts.message_numbers]
+    cells = rows * counts.keyword_count + counts.keyword_numbers
     hits = np.bincount(cells, weights=counts.hits, minlength=cell_count).astype(np.intp)
-    messages = np.bincount(cells, minlength=cell_count)
-    return CountMatrix(count_classes(is_spam), hits.reshape(shape), messages.reshape(shape))
+    containing = np.bincount(cells, minlength=cell_count)
+    return CountMatrix(count_classes(is_spam), hits.reshape(shape), containing.reshape(shape))
 
 
 def count_classes(is_spam: Mask) -> Ints:

@@ -53,7 +53,7 @@ def matrix_rows(
     """The rows of the keywords with the chosen numbers."""
     matrix = model.matrix
     ham_hits, spam_hits = matrix.hits.take(chosen, axis=1).tolist()
-    containing = matrix.messages.take(chosen, axis=1)
+    containing = matrix.containing.take(chosen, axis=1)
     ham_messages, spam_messages = containing.tolist()
     ham_rates, spam_rates = (containing / matrix.class_sizes).tolist()
     likelihoods = np.exp(model.likelihoods.present.take(chosen, axis=1))

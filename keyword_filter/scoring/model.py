@@ -100,6 +100,10 @@ class Model:
         """Whether naive Bayes weighs every hit of a keyword, and not just that it is present."""
         return self.settings.bayes_variant == "multinomial"
 
+    def times_weighed(self, counts: HitCounts) -> Ints:
+        """For each entry of the counts, how many times naive Bayes adds the keyword's weight."""
+        return counts.hits if self.counts_repeats else np.ones_like(counts.hits)
+
     def score(self, counts: HitCounts) -> MethodScores:
         """Score messages by both methods, from the hits in them."""
         has_hit = self._has_hit(counts)

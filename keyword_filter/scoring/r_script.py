@@ -66,7 +66,7 @@ def run_r_script(spam: InputFile, ham: InputFile, keywords: InputFile, message: 
 
     # Count the message's keywords, and score. The script pools all the lines of the file.
     counts = matcher.count(list(_as_r_reads(message).values()))
-    total = float(weights[counts.keywords] @ counts.hits)
+    total = float(weights[counts.keyword_numbers] @ counts.hits)
     return 100 - 100 * abs(total)
 
 

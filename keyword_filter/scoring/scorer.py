@@ -21,8 +21,6 @@ from keyword_filter.scoring.weights import sigmoid
 # The kinds of message that can be picked out of a result.
 Selection = Literal["spam", "ham", "unsure", "disagree"]
 
-_METHOD_FIELDS = ("heuristic", "heuristic_verdict", "probability", "bayes_verdict", "log_odds")
-
 
 class Scorer(NamedTuple):
     """All that scoring needs. It holds no samples, so it is light to send to another process."""
@@ -55,17 +53,32 @@ def apply_rules(bayes_verdicts: Ints, deciding_rules: Ints, rules: RuleSet) -> I
     return np.where(deciding_rules == NO_RULE, without_rule, by_rule)
 
 
-class Score(NamedTuple):
-    """The result for one message. With rules and no model, the first five fields are None."""
+class BothMethods(NamedTuple):
+    """What the two methods make of one message."""
 
     heuristic: float
     heuristic_verdict: str
     probability: float
     bayes_verdict: str
     log_odds: float
+
+
+class Score(NamedTuple):
+    """The result for one message. With rules and no model, the first five fields are None."""
+
+    heuristic: float | None
+    heuristic_verdict: str | None
+    probability: float | None
+    bayes_verdict: str | None
+    log_odds: float | None
     keywords: dict[str, int]  # The hits of each keyword that was found, as it is written.
     verdict: str
     rule: str
+
+    @property
+    def methods(self) -> BothMethods | None:
+        """The first five fields, if there is a model to give them."""
+        return None if self.heuristic is None else BothMethods._make(self[:5])
 
 
 class Scores(Sequence[Score]):
@@ -103,10 +116,10 @@ class Scores(Sequence[Score]):
     @property
     def keywords(self) -> NDArray[np.object_]:
         listed = self.scorer.matcher.keywords
-        names = [listed[number].written for number in self.counts.keywords.tolist()]
+        names = [listed[number].written for number in self.counts.keyword_numbers.tolist()]
         entries = zip(names, self.counts.hits.tolist(), strict=True)
         # The entries come message by message, so each message takes the next few.
-        entries_per_message = np.bincount(self.counts.messages, minlength=len(self)).tolist()
+        entries_per_message = np.bincount(self.counts.message_numbers, minlength=len(self)).tolist()
         return np.fromiter([dict(islice(entries, size)) for size in entries_per_message], object)
 
     @property
@@ -134,7 +147,7 @@ class Scores(Sequence[Score]):
     def __iter__(self) -> Iterator[Score]:
         columns = {field: getattr(self, field).tolist() for field in Score._fields}
         if not self.scorer.model:
-            columns |= dict.fromkeys(_METHOD_FIELDS, [None] * len(self))
+            columns |= dict.fromkeys(BothMethods._fields, [None] * len(self))
         return map(Score, *columns.values())
 
     @overload

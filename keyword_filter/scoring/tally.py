@@ -37,7 +37,7 @@ class Tally:
         )
 
     @property
-    def messages(self) -> int:
+    def message_count(self) -> int:
         return self.final.total()
 
     def add(self, other: "Tally") -> None:

@@ -62,7 +62,7 @@ def log_likelihoods(matrix: CountMatrix, settings: Settings) -> LogLikelihoods:
     if settings.bayes_variant == "multinomial":
         present, absent = multinomial(matrix, settings.alpha)
     else:
-        present, absent = bernoulli(matrix.messages, matrix.class_sizes, settings.alpha)
+        present, absent = bernoulli(matrix.containing, matrix.class_sizes, settings.alpha)
     # Smoothing alone gives a keyword in no sample a weight, and thousands of those would outvote
     # the evidence. So they are left out.
     return LogLikelihoods(present * matrix.is_seen, absent * matrix.is_seen)

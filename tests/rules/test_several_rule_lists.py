@@ -83,7 +83,7 @@ def test_a_json_file_is_refused_as_a_list(small, option, content):
 
 
 def test_the_limit_on_entries_holds_for_rules(monkeypatch):
-    monkeypatch.setattr("keyword_filter.rules.syntax.MAX_LIST_ENTRIES", 2)
+    monkeypatch.setattr("keyword_filter.matching.entries.MAX_LIST_ENTRIES", 2)
     with pytest.raises(FilterError, match="block, line 3: a list may hold 2 rules"):
         KeywordFilter([], [], block=["a", "b", "c"]).score("x")
 

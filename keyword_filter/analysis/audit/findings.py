@@ -19,15 +19,17 @@ from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.arrays import Ints
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Keyword, Pattern, distinct
+from keyword_filter.matching.entries import Entry, distinct
+from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.rules.rule_set import RuleSet
+from keyword_filter.rules.syntax import FieldRule
 from keyword_filter.settings import OTHER_LABEL, Label, Settings
 from keyword_filter.workspace.loading.samples import Samples, has_both_classes
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
 # The gravest comes first.
-Problem = Literal[
+Flaw = Literal[
     "blocks ham",
     "allows spam",
     "harmful",
@@ -37,7 +39,7 @@ Problem = Literal[
     "unused",
     "marginal",
 ]
-_GRAVEST_FIRST = get_args(Problem)
+_GRAVEST_FIRST = get_args(Flaw)
 
 _LIKE_A_REGEX = re.compile(
     r"""(?x)
@@ -65,7 +67,7 @@ class Finding(NamedTuple):
 
     line: int
     keyword: str
-    problem: Problem
+    problem: Flaw
     detail: str
     examples: tuple[str, ...] = ()
     source: str = ""
@@ -98,14 +100,18 @@ def _rules_that_hit_the_wrong_class(rules: RuleSet, samples: Samples) -> Iterato
         records = [samples.records[number] for number in numbers]
         wrong = [record.message for record in records if record.label != rule.label]
         if wrong:
-            problem: Problem = "blocks ham" if rule.label == "spam" else "allows spam"
+            problem: Flaw = "blocks ham" if rule.label == "spam" else "allows spam"
             detail = f"hits {len(wrong):,} of the {OTHER_LABEL[rule.label]} samples"
             yield _finding(rule, problem, detail, wrong)
 
 
 def _with_note_inside(snapshot: Snapshot) -> Iterator[Finding]:
     """`#` starts a comment only at the start of a line of rules, which is easy to forget."""
-    entries: list[Keyword] = [rule for rule in snapshot.listed_rules if rule.match != "regex"]
+    entries: list[Entry] = [
+        rule
+        for rule in snapshot.listed_rules
+        if isinstance(rule, FieldRule) or rule.match != "regex"
+    ]
     if snapshot.settings.match == "word":
         entries += [keyword for keyword in snapshot.keyword_list.listed if not keyword.is_suggested]
     for entry in entries:
@@ -152,7 +158,7 @@ def _harmful(
         saved = sum(effect.errors_saved(number) for effect in effects)
         if saved <= 0:
             continue
-        problem: Problem = "harmful" if saved >= _LEAST_HARMFUL_ERRORS else "marginal"
+        problem: Flaw = "harmful" if saved >= _LEAST_HARMFUL_ERRORS else "marginal"
         detail = f"without it, held-out errors fall from {errors:,} to {errors - saved:,}"
         containing = messages_by_keyword[number]
         ham = containing[~samples.is_spam[containing]]
@@ -199,7 +205,9 @@ def _covering_keywords(keywords: Sequence[Keyword], settings: Settings) -> dict[
     def matches_with(digit: str) -> set[tuple[int, int]]:
         examples = [_example_of(keyword.pattern, digit) for keyword in keywords]
         counts = matcher.count(examples)
-        return set(zip(counts.messages.tolist(), counts.keywords.tolist(), strict=True))
+        return set(
+            zip(counts.message_numbers.tolist(), counts.keyword_numbers.tolist(), strict=True)
+        )
 
     covering: dict[Keyword, Keyword] = {}
     # What matches a `\d` as two different digits does not depend on which digit it is.
@@ -218,11 +226,9 @@ def _example_of(pattern: Pattern, digit: str) -> str:
     return before + pattern.text.replace(ANY_DIGIT, digit) + after
 
 
-def _finding(
-    keyword: Keyword, problem: Problem, detail: str, examples: Sequence[str] = ()
-) -> Finding:
+def _finding(entry: Entry, problem: Flaw, detail: str, examples: Sequence[str] = ()) -> Finding:
     shown = tuple(examples[:_MOST_EXAMPLES])
-    return Finding(keyword.line, keyword.written, problem, detail, shown, keyword.source)
+    return Finding(entry.line, entry.written, problem, detail, shown, entry.source)
 
 
 def _cite(keyword: Keyword) -> str:

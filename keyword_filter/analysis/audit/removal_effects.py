@@ -26,24 +26,26 @@ class RemovalEffects:
         self._was_wrong = is_wrong(model.score(self._counts).bayes_verdicts, self._is_spam)
         self._shifts = shift_on_removal(model.likelihoods, model.settings) * model.matrix.is_seen
 
-        # For each entry of the counts, this is how many times Bayes adds the keyword's weight.
-        hits = self._counts.hits
-        self._times_weighed = hits if model.counts_repeats else np.ones_like(hits)
+        self._times_weighed = model.times_weighed(self._counts)
         self._times_by_message = np.bincount(
-            self._counts.messages, self._times_weighed, minlength=self._counts.message_count
+            self._counts.message_numbers, self._times_weighed, minlength=self._counts.message_count
         )
 
     def errors_saved_where_hit(self) -> Floats:
         """For every keyword, the errors saved among the messages that contain it."""
         counts = self._counts
-        saved = self._errors_saved(counts.messages, counts.keywords, self._times_weighed)
-        return np.bincount(counts.keywords, saved, minlength=counts.keyword_count).astype(float)
+        saved = self._errors_saved(
+            counts.message_numbers, counts.keyword_numbers, self._times_weighed
+        )
+        return np.bincount(counts.keyword_numbers, saved, minlength=counts.keyword_count).astype(
+            float
+        )
 
     def errors_saved(self, keyword: int) -> int:
         """For one keyword, the errors saved among all the messages."""
-        is_own = self._counts.keywords == keyword
+        is_own = self._counts.keyword_numbers == keyword
         times_weighed = np.zeros(self._counts.message_count, np.intp)
-        times_weighed[self._counts.messages[is_own]] = self._times_weighed[is_own]
+        times_weighed[self._counts.message_numbers[is_own]] = self._times_weighed[is_own]
         every_message = np.arange(self._counts.message_count)
         return int(self._errors_saved(every_message, keyword, times_weighed).sum())
 

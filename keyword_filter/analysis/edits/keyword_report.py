@@ -8,6 +8,7 @@ from keyword_filter.basics.arrays import Ints
 from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.messages.records import Record
+from keyword_filter.notices import Notice
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
 from keyword_filter.scoring.model import Model, summarize
 from keyword_filter.settings import Label, Settings
@@ -29,6 +30,7 @@ class KeywordReport(NamedTuple):
     example: str = ""  # This is a hit in its context, from the class that the keyword points to.
     samples: Sequence[Record] = ()  # These are the samples that a rule hits.
     elsewhere: Sequence[str] = ()  # These are its places in other lists of rules.
+    hints: Sequence[Notice] = ()  # These are for an entry that may not do what its author means.
 
     def samples_of(self, label: Label) -> list[Record]:
         return [sample for sample in self.samples if sample.label == label]

@@ -10,8 +10,10 @@ from keyword_filter.analysis.evaluation.recipe import Recipe, recipe_of
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
-from keyword_filter.matching.keyword_syntax import Entry, Keyword, distinct, parse_argument
+from keyword_filter.matching.entries import AnyEntry, Entry, distinct
+from keyword_filter.matching.keyword_syntax import Keyword, parse_argument
 from keyword_filter.notices import Notice
+from keyword_filter.rules.hints import hints_for_keyword, hints_for_rule
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rule_argument
 from keyword_filter.scoring.model import MethodScores
@@ -52,7 +54,7 @@ def propose_keywords(
     outcomes, change = _plan(action, keywords, listed, "keywords")
     if not has_both_classes(snapshot.samples.is_spam):
         reports = [KeywordReport(keyword.written, outcomes[keyword]) for keyword in outcomes]
-        return Proposal(Edit(reports, held_out=None), change)
+        return Proposal(Edit(_with_hints(reports, action), held_out=None), change)
 
     recipes = []
     if change:
@@ -65,7 +67,7 @@ def propose_keywords(
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     reports, scores = measure_edit(snapshot, outcomes, listed, recipes, stand_ins)
     held_out = compare(snapshot.samples, *scores) if change else None
-    return Proposal(Edit(reports, held_out), change)
+    return Proposal(Edit(_with_hints(reports, action), held_out), change)
 
 
 def propose_rules(
@@ -88,8 +90,17 @@ def propose_rules(
         if outcome == "not listed" and places:
             outcome = "in another list"
         hit = [samples.records[number] for number in messages_hit[rule]]
-        reports.append(KeywordReport(rule.written, outcome, samples=hit, elsewhere=places))
+        hints = hints_for_rule(rule, hits_a_sample=bool(hit)) if action == "add" else []
+        reports.append(
+            KeywordReport(rule.written, outcome, samples=hit, elsewhere=places, hints=hints)
+        )
     return Proposal(Edit(reports, held_out=None), change)
+
+
+def _with_hints(reports: list[KeywordReport], action: Action) -> list[KeywordReport]:
+    if action == "remove":
+        return reports
+    return [report._replace(hints=hints_for_keyword(report.keyword)) for report in reports]
 
 
 def _in_other_lists(rule: Rule, snapshot: Snapshot, own_source: str) -> list[str]:
@@ -104,11 +115,11 @@ def _in_other_lists(rule: Rule, snapshot: Snapshot, own_source: str) -> list[str
 
 
 def _plan(
-    action: Action, entries: Sequence[Entry], listed: Sequence[Keyword], list_name: ListName
-) -> tuple[dict[Entry, Outcome], ListChange | None]:
+    action: Action, entries: Sequence[AnyEntry], listed: Sequence[Entry], list_name: ListName
+) -> tuple[dict[AnyEntry, Outcome], ListChange | None]:
     """What becomes of each different entry, and the change to the list, if there is any."""
     identities = {entry.identity for entry in listed}
-    outcomes: dict[Entry, Outcome] = {}
+    outcomes: dict[AnyEntry, Outcome] = {}
     for entry in distinct(entries):
         is_listed = entry.identity in identities
         if action == "add":

@@ -13,8 +13,9 @@ import numpy as np
 
 from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.errors import bad_option
+from keyword_filter.matching.entries import distinct
 from keyword_filter.matching.hits import HitCounts
-from keyword_filter.matching.keyword_syntax import Keyword, distinct
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.scoring.model import MethodScores, Model, summarize
 from keyword_filter.scoring.verdicts import UNSURE

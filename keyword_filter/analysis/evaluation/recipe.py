@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from keyword_filter.matching.entries import distinct
 from keyword_filter.matching.keyword_list import KeywordList, SampleCounts, SampleNote
-from keyword_filter.matching.keyword_syntax import Keyword, distinct
+from keyword_filter.matching.keyword_syntax import Keyword
 
 
 class Round(NamedTuple):

@@ -96,8 +96,8 @@ class Chooser:
         alone would have given, so that the held-out ones have no say.
         """
         is_different = training.is_training_sample & self._is_last_copy
-        messages = self._presence.sums(is_different.astype(np.int32)).sum(axis=0)
-        return np.where(messages >= self._least_messages, self._appeals, 0.0)
+        containing = self._presence.sums(is_different.astype(np.int32)).sum(axis=0)
+        return np.where(containing >= self._least_messages, self._appeals, 0.0)
 
     def _find_presence(self, patterns: Sequence[Pattern]) -> Presence:
         extended = self._extended

@@ -24,15 +24,15 @@ class Presence(NamedTuple):
     """The numbers of the messages that contain each keyword, in two groups for each keyword.
 
     Group 2k has the ham that contains keyword k, and group 2k + 1 the spam. Group g is
-    `messages[edges[g]:edges[g + 1]]`.
+    `message_numbers[edges[g]:edges[g + 1]]`.
     """
 
-    messages: MessageNumbers
+    message_numbers: MessageNumbers
     edges: Ints
 
     def ham_and_spam(self, keyword: int) -> tuple[MessageNumbers, MessageNumbers]:
         start, middle, end = self.edges[2 * keyword : 2 * keyword + 3]
-        return self.messages[start:middle], self.messages[middle:end]
+        return self.message_numbers[start:middle], self.message_numbers[middle:end]
 
     def of_keywords(self, keywords: Sequence[int]) -> "Presence":
         """The presence of the keywords with these numbers, which are numbered anew from 0."""
@@ -45,7 +45,7 @@ class Presence(NamedTuple):
         for first in range(0, len(sums), _GROUPS_AT_ONCE):
             edges = self.edges[first : first + _GROUPS_AT_ONCE + 1]
             # Every number is in range, and "wrap" spares numpy the check.
-            terms = values.take(self.messages[edges[0] : edges[-1]], mode="wrap")
+            terms = values.take(self.message_numbers[edges[0] : edges[-1]], mode="wrap")
             # `reduceat` does not give zero for an empty group, so those are left out.
             filled = np.flatnonzero(edges[1:] > edges[:-1])
             sums[first + filled] = np.add.reduceat(terms, edges[filled] - edges[0])
@@ -61,7 +61,7 @@ def find_presence(
 ) -> Presence:
     if not patterns:
         return Presence(np.empty(0, np.int32), edges=np.zeros(1, np.intp))
-    matcher = Matcher([Keyword("", pattern) for pattern in patterns], settings)
+    matcher = Matcher([Keyword(pattern.text, pattern) for pattern in patterns], settings)
 
     # Each entry is one number, with its group in the high bits and its message in the low ones.
     # Sorting then brings each group together.
@@ -69,8 +69,8 @@ def find_presence(
     messages_done = 0
     for joined in join_in_chunks(messages):
         counts = matcher.count_joined(joined)
-        numbers = counts.messages + messages_done
-        groups = 2 * counts.keywords + is_spam[numbers]
+        numbers = counts.message_numbers + messages_done
+        groups = 2 * counts.keyword_numbers + is_spam[numbers]
         parts.append(groups << _MESSAGE_BITS | numbers)
         messages_done += len(joined)
         progress("Counting candidates", messages_done / len(messages))
@@ -79,7 +79,7 @@ def find_presence(
 
     group_starts = np.arange(2 * len(patterns) + 1) << _MESSAGE_BITS
     low_bits = entries.astype(np.int32)
-    return Presence(messages=low_bits, edges=entries.searchsorted(group_starts))
+    return Presence(message_numbers=low_bits, edges=entries.searchsorted(group_starts))
 
 
 def _drain_into_one(parts: list[Ints]) -> Ints:

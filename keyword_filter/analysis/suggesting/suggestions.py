@@ -13,7 +13,8 @@ from keyword_filter.analysis.evaluation.recipe import recipe_of
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import bad_option
-from keyword_filter.matching.keyword_syntax import Keyword, distinct
+from keyword_filter.matching.entries import distinct
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.notices import ADD, SUGGEST, Notice, notice, option_term
 from keyword_filter.workspace.editing.lists import ListChange
 from keyword_filter.workspace.loading.snapshot import Snapshot

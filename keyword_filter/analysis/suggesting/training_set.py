@@ -23,9 +23,7 @@ class TrainingSet(NamedTuple):
 
     is_spam: Mask
     lengths: Ints
-    is_training_sample: (
-        Mask  # The keywords' weights are counted from these, which are all real samples.
-    )
+    is_training_sample: Mask  # The weights are counted from these, which are all real samples.
     importance: Floats  # How much each counts in the loss. It is 0 for those that are held out.
     weighs_absence: Mask  # Whether the keywords that it lacks add to its score.
 

@@ -12,7 +12,6 @@ from keyword_filter.cli.opening import open_filter
 from keyword_filter.cli.options.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing import Output, print_notices
-from keyword_filter.cli.rule_hints import hints_for
 from keyword_filter.notices import notice
 from keyword_filter.output.exports.other_commands import (
     export_keyword_edit,
@@ -138,8 +137,8 @@ def _edit_list(
     else:
         print_notices(f"{path} is unchanged.")
     for report in edit.keywords:
+        print_notices(*report.hints)
         if action == "add":
-            print_notices(*hints_for(report, list_name, spam_filter.workspace))
             continue
         for place in report.elsewhere:
             print_notices(f"{report.keyword} still applies from {place}; delete it there.")

@@ -35,8 +35,8 @@ class Automaton:
             # A window reaches into the next, so that a match across the border is found whole.
             window = text[offset : offset + _WINDOW_CHARACTERS + self._longest_needle]
             matches = self._find_at_once(window)
-            matches = matches.where(matches.starts < _WINDOW_CHARACTERS)
-            keywords.append(matches.keywords)
+            matches = matches.keeping(matches.starts < _WINDOW_CHARACTERS)
+            keywords.append(matches.keyword_numbers)
             starts.append(matches.starts + offset)
         return Matches(np.concatenate(keywords), np.concatenate(starts))
 
@@ -50,4 +50,4 @@ class Automaton:
             return Matches(keywords, first_bytes)
         # With wider numbers, the same bytes may turn up by chance from the middle of a character.
         starts, bytes_into_character = np.divmod(first_bytes, text.itemsize)
-        return Matches(keywords, starts).where(bytes_into_character == 0)
+        return Matches(keywords, starts).keeping(bytes_into_character == 0)

@@ -21,8 +21,8 @@ class Needle(NamedTuple):
 class Matches(NamedTuple):
     """The keyword and the first character of each match. They come message by message."""
 
-    keywords: Ints
+    keyword_numbers: Ints
     starts: Ints
 
-    def where(self, is_kept: Mask) -> "Matches":
-        return Matches(self.keywords[is_kept], self.starts[is_kept])
+    def keeping(self, is_kept: Mask) -> "Matches":
+        return Matches(self.keyword_numbers[is_kept], self.starts[is_kept])

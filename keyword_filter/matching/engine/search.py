@@ -103,12 +103,12 @@ class Search:
 
     def _with_right_digits(self, matches: Matches, codes: CodePoints) -> Matches:
         is_right = np.ones(len(matches.starts), bool)
-        for keyword in self._spelled_digits.keys() & matches.keywords.tolist():
-            own = (matches.keywords == keyword).nonzero()[0]
+        for keyword in self._spelled_digits.keys() & matches.keyword_numbers.tolist():
+            own = (matches.keyword_numbers == keyword).nonzero()[0]
             for offset, digit in self._spelled_digits[keyword]:
                 in_text = _PLAIN_DIGITS.look_up(codes[matches.starts[own] + offset])
                 is_right[own] &= in_text == ord(digit)
-        return matches.where(is_right)
+        return matches.keeping(is_right)
 
 
 def _is_one_word(pattern: Pattern) -> bool:
@@ -129,19 +129,19 @@ def _may_overlap_itself(pattern: Pattern, is_one_word: bool, digits_alike: bool)
 
 def _without_overlaps(matches: Matches, overlap_lengths: Ints) -> Matches:
     """Drop each match that starts inside the last kept match of the same keyword."""
-    suspects = overlap_lengths.take(matches.keywords).nonzero()[0]
+    suspects = overlap_lengths.take(matches.keyword_numbers).nonzero()[0]
     if len(suspects) < 2:
         return matches
 
     # All suspects go on one line, keyword after keyword, so that one pass serves them all.
-    suspects = suspects[matches.keywords[suspects].argsort(kind="stable")]
-    keywords = matches.keywords[suspects]
+    suspects = suspects[matches.keyword_numbers[suspects].argsort(kind="stable")]
+    keywords = matches.keyword_numbers[suspects]
     starts = keywords * _FAR_APART + matches.starts[suspects]
     ends = starts + overlap_lengths[keywords]
 
     is_kept = np.ones(len(matches.starts), bool)
     is_kept[suspects] = _keep_from_the_left(starts, ends)
-    return matches.where(is_kept)
+    return matches.keeping(is_kept)
 
 
 def _keep_from_the_left(starts: Ints, ends: Ints) -> Ints:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from keyword_filter.basics.limits import MAX_MAIL_BYTES
 from keyword_filter.errors import refusal
 from keyword_filter.messages.decoding import BLOCK_BYTES
+from keyword_filter.messages.mail.syntax import HEADER_NAME
 from keyword_filter.notices import option_term
 
 # A mail starts with an envelope line, and then a header. The envelope has a sender or nothing
 # after its "From ", or else has a time. A body line such as "From now on" has neither.
-_MAIL_START = re.compile(rb"\nFrom (?=(?:\S*+[^\S\n]*+|(?>.*\d:\d\d).*+)\n[!-9;-~]+:)")
+_MAIL_START = re.compile(rf"\nFrom (?=(?:\S*+[^\S\n]*+|(?>.*\d:\d\d).*+)\n{HEADER_NAME})".encode())
 # Thunderbird marks a mail as deleted by bit 8 of a header. That stands above any header that a
 # sender can write.
 _DELETED = re.compile(rb"From .*\n(?:X-.*\n)*?X-Mozilla-Status: ...[89a-fA-F]")

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from keyword_filter.errors import FilterError
+from keyword_filter.messages.mail.syntax import HEADER_NAME, HEADER_VALUE
 from keyword_filter.messages.mail.transfer_encodings import TRANSFER_DECODERS
 
 _DEEPEST_NESTING = 100
@@ -18,9 +19,10 @@ _DEEPEST_NESTING = 100
 _LONGEST_CONTENT_TYPE = 2000
 
 # The headers end with a blank line, or before the first line that cannot be one of them.
-_HEADERS = re.compile(rb"(?P<headers>(?:(?:[!-9;-~]*+:|[ \t]|From ).*+\n?)*+)(?:\r?\n)?")
-# A header goes on in any indented lines after it.
-_VALUE = re.compile(rb".*+(?:\n[ \t].*+)*+")
+_HEADERS = re.compile(
+    rf"(?P<headers>(?:(?:{HEADER_NAME}|[: \t]|From ).*+\n?)*+)(?:\r?\n)?".encode()
+)
+_VALUE = re.compile(HEADER_VALUE.encode())
 # A comment is in brackets. Those in a quoted text or in a boundary start none.
 _COMMENT = re.compile(r"""(?P<kept>"[^"]*"?|boundary=[^\s;"]+)|\([^()]*\)""", re.IGNORECASE)
 _POSSIBLE_BOUNDARY = re.compile(rb"\n--(?P<rest>.*+)")

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from keyword_filter.errors import FilterError, refusal
-from keyword_filter.messages.own_output import VERDICT_NAMES, is_own_output
+from keyword_filter.messages.own_output import VERDICT_COLUMNS, is_own_output
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.tables.cells import (
     ID_NAME,
@@ -139,7 +139,7 @@ class Columns:
         """The columns of our own output that hold labels, even in only some of the rows."""
         columns = []
         for column, name in enumerate(map(comparable, self._names)):
-            if name in VERDICT_NAMES or column in texts:
+            if name in VERDICT_COLUMNS or column in texts:
                 continue
             cells = filled_cells(self._rows, column)
             is_named_so = name == "label" or (name in LABEL_NAMES and any(map(is_label, cells)))

@@ -103,7 +103,10 @@ def _has_number_or_label(names: Row, data: Sequence[Row], reading: Reading) -> b
 
 def _has_two_usual_names(names: Row) -> bool:
     usual = {name for name in names if name in _USUAL_NAMES or ID_NAME.fullmatch(name)}
-    return len(usual - TEXT_NAMES - {"spam"}) + bool(usual & TEXT_NAMES) > 1
+    # A row of data may well say "spam", or hold two words such as "sms" and "text".
+    other_names = usual - TEXT_NAMES - {"spam"}
+    has_text_name = bool(usual & TEXT_NAMES)
+    return len(other_names) >= (1 if has_text_name else 2)
 
 
 def _has_fitting_name(names: Row, data: Sequence[Row], reading: Reading) -> bool:

@@ -2,11 +2,11 @@
 
 import re
 
+from keyword_filter.messages.mail.syntax import HEADER_VALUE
 from keyword_filter.scoring.scorer import Score
 
-_HEADER_NAME = b"X-Keyword-Filter"
-# A header goes on in any indented lines after it.
-_OUR_HEADER = re.compile(rb"(?im)^%b[ \t]*:.*\n?(?:[ \t].*\n?)*" % _HEADER_NAME)
+_OUR_NAME = "X-Keyword-Filter"
+_OUR_HEADER = re.compile(rf"(?im)^{_OUR_NAME}[ \t]*:{HEADER_VALUE}\n?".encode())
 # Our header goes after a BOM, an mbox's envelope, and any indented lines, which would join it.
 _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[ \t].*\n)*")
 _BLANK_LINE = re.compile(rb"(?m)^\r?\n")
@@ -27,7 +27,7 @@ def with_verdict_header(raw: bytes, score: Score | None) -> bytes:
     if body.startswith(b"\r\n") and b"\r\n" not in headers and line_end == b"\n":
         body = _with_lookalikes_quoted(body)
     if score:
-        headers = _HEADER_NAME + b": " + _header_value(score).encode() + line_end + headers
+        headers = f"{_OUR_NAME}: {_header_value(score)}".encode() + line_end + headers
     return envelope + headers + body
 
 
@@ -42,7 +42,7 @@ def _with_lookalikes_quoted(body: bytes) -> bytes:
 
 def _header_value(score: Score) -> str:
     parts = [score.verdict]
-    if score.bayes_verdict:
+    if score.probability is not None:
         parts.append(f"probability={score.probability:.4f}")
     if score.rule:
         parts.append("rule=block" if score.verdict == "spam" else "rule=allow")

@@ -23,7 +23,7 @@ from keyword_filter.output.tables.parts import (
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.explanation import BayesRule, Explanation, Share
 from keyword_filter.scoring.model import Model
-from keyword_filter.scoring.scorer import Score, Scorer
+from keyword_filter.scoring.scorer import BothMethods, Scorer
 
 _MESSAGE_LINES = 12
 _RULE_HIT_LINES = 3
@@ -54,21 +54,24 @@ def show_explanation(
     terminal.print(excerpt(message, _MESSAGE_LINES * terminal.width, highlights))
     terminal.print()
 
-    if scorer.model:
-        _show_parts(terminal, explanation, likelihoods)
-        _show_methods(terminal, score, scorer.model)
+    methods = score.methods
+    if scorer.model and methods:
+        _show_parts(terminal, explanation, methods, likelihoods)
+        _show_methods(terminal, methods, scorer.model)
     if scorer.rules:
         _show_verdict(terminal, "Verdict", score.verdict, score.rule or "no rule hits")
     if score.rule:
         hit = excerpt(explanation.rule_hit, _RULE_HIT_LINES * terminal.width, style="bold")
         terminal.print(" " * _JUDGE_WIDTH, Text.assemble('It hit "', hit, '".'))
-    if scorer.model and explanation.bayes_rule:
+    if scorer.model and methods and explanation.bayes_rule:
         _show_cautions(terminal, explanation)
-        probability = rounded_percent(score.probability, scorer.model.settings.unsure_range)
+        probability = rounded_percent(methods.probability, scorer.model.settings.unsure_range)
         _show_bayes_rule(terminal, explanation.bayes_rule, probability)
 
 
-def _show_parts(terminal: Terminal, explanation: Explanation, likelihoods: bool) -> None:
+def _show_parts(
+    terminal: Terminal, explanation: Explanation, totals: BothMethods, likelihoods: bool
+) -> None:
     parts = _parts_of(explanation, terminal.row_limit, likelihoods)
     other_columns = _WIDTH_WITH_LIKELIHOODS if likelihoods else _WIDTH_WITH_COUNTS
     bar_width = min(max((terminal.width - other_columns) // 2, _SHORTEST_BAR), _LONGEST_BAR)
@@ -93,8 +96,8 @@ def _show_parts(terminal: Terminal, explanation: Explanation, likelihoods: bool)
             weight_cell(part.log_odds),
             _beside_axis(bar, bar_width, points_to_ham=part.log_odds < 0),
         )
-    heuristic = weight_cell(explanation.score.heuristic, decimals=3)
-    log_odds = weight_cell(explanation.score.log_odds)
+    heuristic = weight_cell(totals.heuristic, decimals=3)
+    log_odds = weight_cell(totals.log_odds)
     table.add_row("", "total", "", "", "", heuristic, log_odds, style="bold")
     terminal.print(table, "")
 
@@ -131,7 +134,7 @@ def _beside_axis(bar: str, bar_width: int, points_to_ham: bool) -> Text:
     return Text.assemble((left.rjust(bar_width), "green"), ("│", "dim"), (right, "red"))
 
 
-def _show_methods(terminal: Terminal, score: Score, model: Model) -> None:
+def _show_methods(terminal: Terminal, score: BothMethods, model: Model) -> None:
     relation = "is above" if score.heuristic > model.cut else "is not above"
     reason = f"{score.heuristic:+z.3f} {relation} the cut of {model.cut:+z.3f}"
     _show_verdict(terminal, "Heuristic", score.heuristic_verdict, reason)

@@ -23,7 +23,7 @@ from keyword_filter.output.tables.parts import (
 )
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.model import Model
-from keyword_filter.scoring.scorer import Score, Scorer
+from keyword_filter.scoring.scorer import BothMethods, Score, Scorer
 from keyword_filter.scoring.tally import Tally
 
 # From this width on, the keywords get a column. Otherwise they go below the message.
@@ -60,7 +60,7 @@ def show_scores(
 
 
 def show_summary(terminal: Terminal, tally: Tally, scorer: Scorer) -> None:
-    if not tally.messages:
+    if not tally.message_count:
         terminal.print_line("No messages to score.")
         return
     model = scorer.model
@@ -110,8 +110,8 @@ class _Columns:
         cells: list[str | Text] = [str(row.record.line), self._message_cell(row)]
         if self._has_keywords_column:
             cells.append(self._keywords(row.score, _KEYWORDS_WIDTH))
-        if self._scorer.model:
-            cells += _method_cells(row.score, self._scorer.model)
+        if self._scorer.model and row.score.methods:
+            cells += _method_cells(row.score.methods, self._scorer.model)
         if self._scorer.rules:
             cells.append(verdict_cell(row.score.verdict))
         return cells
@@ -163,7 +163,7 @@ def _notes(row: ScoreRow) -> list[tuple[str, str]]:
     return notes
 
 
-def _method_cells(score: Score, model: Model) -> list[Text]:
+def _method_cells(score: BothMethods, model: Model) -> list[Text]:
     # The summary shows the cut with three decimals, and a score must be seen to lie beside that.
     decimals = min(decimals_needed(score.heuristic, edges=[round(model.cut, 3)], least=2), 4)
     disagree = score.heuristic_verdict != score.bayes_verdict
@@ -188,8 +188,8 @@ def _show_totals(terminal: Terminal, name: str, totals: Counter[str], note: str)
 
 
 def _show_agreement(terminal: Terminal, tally: Tally) -> None:
-    line = f"The methods agree on {tally.agreements:,} of {counted(tally.messages, 'message')}"
-    if disagreements := tally.messages - tally.agreements:
+    line = f"The methods agree on {tally.agreements:,} of {counted(tally.message_count, 'message')}"
+    if disagreements := tally.message_count - tally.agreements:
         line += f"; ≠ marks the other {disagreements:,}"
     terminal.print_line(line + ".")
 

@@ -69,7 +69,11 @@ class DisguiseSearch:
     def find(self, joined: JoinedMessages, is_skipped: Mask) -> Iterator[Span]:
         """The disguised hits in all messages but those that are skipped."""
         suspects = self._suspects(joined, is_skipped)
-        columns = (suspects.starts.tolist(), suspects.ends.tolist(), suspects.keywords.tolist())
+        columns = (
+            suspects.starts.tolist(),
+            suspects.ends.tolist(),
+            suspects.keyword_numbers.tolist(),
+        )
         for start, end, rule in zip(*columns, strict=True):
             is_short = end - start < _LONGEST_CACHED_TEXT
             find = _find_disguises_cached if is_short else find_disguises
@@ -92,16 +96,16 @@ class DisguiseSearch:
         matches = self._automaton.find(letters.take(run_starts[:-1]))
 
         first_letters = run_starts[matches.starts]
-        next_letters = run_starts[matches.starts + self._skeleton_lengths[matches.keywords]]
+        next_letters = run_starts[matches.starts + self._skeleton_lengths[matches.keyword_numbers]]
         positions_before = letter_positions.take(first_letters - 1, mode="clip")
         positions_after = letter_positions.take(next_letters, mode="clip")
         suspects = Spans(
             starts=np.where(first_letters > 0, positions_before, 0),
             ends=np.where(next_letters < len(letters), positions_after + 1, len(numbers)),
-            keywords=matches.keywords,
+            keyword_numbers=matches.keyword_numbers,
         )
         messages = joined.message_numbers(letter_positions[first_letters])
-        return suspects.where(~is_skipped[messages])
+        return suspects.keeping(~is_skipped[messages])
 
     def _number_of(self, character: str) -> int:
         if character == MESSAGE_SEPARATOR:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from keyword_filter.matching.entries import Entry, distinct
 from keyword_filter.matching.keyword_list import (
     REJECTED_MARK,
     SUGGESTED_MARK,
@@ -11,7 +12,7 @@ from keyword_filter.matching.keyword_list import (
     parse_keyword_list,
     sample_notes_in,
 )
-from keyword_filter.matching.keyword_syntax import Keyword, distinct
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.rules.syntax import parse_rules
 from keyword_filter.settings import LABELS, Label, ListName
 from keyword_filter.workspace.editing.privacy import any_is_private
@@ -26,8 +27,8 @@ class ListChange:
     """Entries to add to a list, and entries to remove from it."""
 
     list_name: ListName
-    added: Sequence[Keyword] = ()
-    removed: Sequence[Keyword] = ()
+    added: Sequence[Entry] = ()
+    removed: Sequence[Entry] = ()
     # Then the earlier suggestions go, but for those that are among the added ones.
     replaces_suggestions: bool = False
     # These are the samples that the added entries were suggested from, if they were.
@@ -52,9 +53,9 @@ class ListChange:
         lines_to_remove = self._outdated_notes(document)
         for entry in entries:
             is_replaced = (
-                self.replaces_suggestions and entry.is_suggested and entry.identity not in wanted
+                self.replaces_suggestions and _is_suggested(entry) and entry.identity not in wanted
             )
-            if entry.is_suggested and entry.identity in unwanted:
+            if _is_suggested(entry) and entry.identity in unwanted:
                 # The mark keeps `suggest` from offering it again.
                 document.replace(entry.line, f"; {REJECTED_MARK} {entry.written}")
             elif is_replaced or entry.identity in unwanted:
@@ -107,7 +108,7 @@ def lower_sample_notes(workspace: Workspace, forgotten: Mapping[Label, Sequence[
 
 def parse_entries(
     lines: Sequence[str], list_name: ListName, workspace: Workspace
-) -> Sequence[Keyword]:
+) -> Sequence[Entry]:
     """The keywords or the rules on the lines of one of the workspace's lists."""
     source = workspace.files[list_name].name
     require_list(lines, source)
@@ -117,5 +118,9 @@ def parse_entries(
     return parse_rules(lines, rule_file.label, rule_file.match, source)
 
 
-def _line_of(entry: Keyword) -> str:
-    return f"{entry.written} ; {SUGGESTED_MARK}" if entry.is_suggested else entry.written
+def _is_suggested(entry: Entry) -> bool:
+    return isinstance(entry, Keyword) and entry.is_suggested
+
+
+def _line_of(entry: Entry) -> str:
+    return f"{entry.written} ; {SUGGESTED_MARK}" if _is_suggested(entry) else entry.written

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from keyword_filter.errors import FilterError
+from keyword_filter.matching.entries import distinct
 from keyword_filter.matching.keyword_list import KeywordList, all_words, parse_keyword_list
-from keyword_filter.matching.keyword_syntax import distinct
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.notices import GET_KEYWORDS, Notice, learn_term, notice
 from keyword_filter.rules.rule_set import RuleSet

@@ -87,7 +87,7 @@ def _score_once(
     run.run(needs_every_verdict=check)
     total = run.total
 
-    has_only_problems = run.has_problems and not total.tally.messages
+    has_only_problems = run.has_problems and not total.tally.message_count
     if choice.format == "table" and not has_only_problems:
         from keyword_filter.cli.commands.score.display import draw_scores
         from keyword_filter.output.terminal import Terminal

@@ -77,7 +77,7 @@ class ScoreRun:
                 self.has_problems |= bool(result.problems)
                 if may_end_early and self._rows_left() == 0:
                     break
-                bar.update(f"Scored {self.total.tally.messages:,} messages")
+                bar.update(f"Scored {self.total.tally.message_count:,} messages")
         print_errors(*problems.summary())
 
     def batch_results(self) -> Generator[RunResult, None, None]:
@@ -150,7 +150,7 @@ def _result_of(choice: RowChoice, scored: ScoredBatch) -> RunResult:
     )
     if choice.limit is not None:
         is_shown &= is_shown.cumsum() <= choice.limit
-    shown = scored.where(is_shown)
+    shown = scored.keeping(is_shown)
 
     if choice.format == "csv":
         result.exported = scores_as_csv(shown, choice.kept_names)
