@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import get_args
 
-from keyword_filter.notices import Notice, Term, as_notice, flag_of, notice
+from keyword_filter.notices import Notice, as_notice, notice, setting_term
 
 _MOST_PROBLEMS_NAMED = 50
 
@@ -33,7 +33,7 @@ def bad_option(option: str, value: object, expected: Notice | str) -> FilterErro
     """An error such as "--folds must be from 2 to 100, not 1". `option` is its name in Python."""
     return refusal(
         "{option} must be {expected}, not {value}",
-        option=Term(flag_of(option), option),
+        option=setting_term(option),
         expected=expected,
         value=str(value),
     )

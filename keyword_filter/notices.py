@@ -64,6 +64,11 @@ def flag_of(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
+def setting_term(option: str) -> Term:
+    """An option by its bare name, which is the same in Python and in keyword-filter.toml."""
+    return Term(flag_of(option), option)
+
+
 def option_term(option: str, value: str | None = None) -> Term:
     """How to give an option, with a value or without."""
     if value is None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from keyword_filter.errors import bad_option, refusal, require_choice
-from keyword_filter.notices import flag_of, notice, option_term
+from keyword_filter.notices import flag_of, notice, option_term, setting_term
 
 Label = Literal["spam", "ham"]
 ListName = Literal["keywords", "block", "allow"]
@@ -186,20 +186,21 @@ class Settings:
     def _check_combinations(self) -> None:
         low, high = self.unsure_range
         if self.threshold is not None and not low <= self.threshold <= high:
-            unsure = option_term("unsure")
+            unsure = setting_term("unsure")
             inside = notice("inside {unsure} {low}:{high}", unsure=unsure, low=low, high=high)
             raise bad_option("threshold", self.threshold, inside)
         if self.symbols and not self.all_words:
             raise refusal(
                 "{symbols} works only with {all_words}; add that, or leave it out",
-                symbols=option_term("symbols"),
-                all_words=option_term("all_words"),
+                symbols=setting_term("symbols"),
+                all_words=setting_term("all_words"),
             )
         if self.all_words and self.match != "word":
             raise refusal(
-                "{all_words} counts whole words; leave out {match}",
-                all_words=option_term("all_words"),
-                match=option_term("match", self.match),
+                "{all_words} counts whole words; leave out {match} {mode}",
+                all_words=setting_term("all_words"),
+                match=setting_term("match"),
+                mode=self.match,
             )
 
 

@@ -13,11 +13,11 @@ from keyword_filter import FilterError, KeywordFilter
     ("settings", "arguments", "in_python", "on_command_line"),
     [
         ({"alpha": -1}, ["--alpha", -1], "alpha must be", "--alpha must be"),
-        ({"symbols": True}, ["--symbols"], "only with `all_words`", "only with --all-words"),
+        ({"symbols": True}, ["--symbols"], "only with all_words", "only with --all-words"),
         (
             {"all_words": True, "match": "regex"},
             ["--all-words", "--match", "regex"],
-            'leave out `match="regex"`',
+            "leave out match regex",
             "leave out --match regex",
         ),
     ],
