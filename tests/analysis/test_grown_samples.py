@@ -150,6 +150,15 @@ def test_a_list_falls_behind_when_a_class_grows_by_a_fifth(seen, is_behind):
     assert any("replace=True" in caveat for caveat in caveats) == is_behind
 
 
+@pytest.mark.parametrize("label", ["spam", "ham"])
+@pytest.mark.parametrize(("new_count", "is_behind"), [(9, False), (10, True)])
+def test_a_small_list_falls_behind_only_with_ten_new_samples(label, new_count, is_behind):
+    lines = ["free ; suggested", NOTE.format(1, 20, 20)]
+    spam_filter = KeywordFilter(STARTER_SPAM[:20], STARTER_HAM[:20], lines)
+    spam_filter.learn(label, [f"new {number}" for number in range(new_count)])
+    assert bool(spam_filter.advice()) == is_behind
+
+
 def test_a_list_with_no_note_says_how_to_renew_it(grown):
     write_lines(LIST, read_lines(LIST)[:-1])
     assert "does not say which samples" in grown("evaluate").err

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import tomlkit
-from conftest import read_lines, run_process, write_lines
+from conftest import messages_of, read_lines, run_process, write_lines
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
@@ -100,3 +100,20 @@ def test_a_saved_column_leaves_plain_lines_on_stdin_whole(small):
     result = run_process("score", "-", "--format", "jsonl", stdin=b"hi, you\nwin\n")
     messages = [json.loads(line)["message"] for line in result.out.splitlines()]
     assert messages == ["hi, you", "win"]
+
+
+@pytest.mark.parametrize("name", ["chat.txt", "chat.log"])
+@pytest.mark.parametrize("header", ["outcome,label,message", "bayes_verdict,message,verdict"])
+def test_a_later_line_of_a_strangers_file_is_not_taken_for_our_header(small, name, header):
+    lines = ["win money", header, "hello friend", "see you", "urgent call"]
+    write_lines(name, lines)
+    assert messages_of(small, name) == lines
+
+
+def test_a_saved_label_column_is_used_in_our_own_output(small):
+    # Numbers under a name of one's own pass for labels only because the settings say so.
+    header, row = small("score", "--text", "win it", "--format", "csv").out.splitlines()
+    write_lines("review.csv", [f"{header},checked", f"{row},0"])
+    write_lines("keyword-filter.toml", ['label_column = "checked"'])
+    (change,) = small("learn", "labelled", "review.csv", "--format", "jsonl").records
+    assert change["label"] == "ham"

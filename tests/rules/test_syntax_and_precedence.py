@@ -112,3 +112,18 @@ def test_the_matching_options_of_keywords_do_not_apply_to_rules():
 def test_a_comment_is_not_added_as_a_rule():
     with pytest.raises(FilterError, match="comment"):
         KeywordFilter([], []).add("# x", list="block")
+
+
+@pytest.mark.parametrize(
+    ("block", "allow", "expected"),
+    [
+        (["*sex*"], ["!sussex"], "spam"),
+        (["!sussex"], ["*sex*"], "ham"),
+        (["*sex*", "!sussex"], ["*sex*"], "ham"),
+        (["<town> sussex"], ["!<town> sussex"], "spam"),
+        (["!<town> sussex"], ["<town> sussex"], "ham"),
+    ],
+)
+def test_an_exception_holds_only_on_its_own_side(block, allow, expected):
+    spam_filter = KeywordFilter([], [], block=block, allow=allow)
+    assert spam_filter.score("Sussex", {"town": "Sussex"}).verdict == expected

@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from conftest import scored, write_lines
+from conftest import ROOT, scored, write_lines
 from starter_set import STARTER_HAM, bayes_metrics, first_suggestion, init_with_suggestions
 
 from keyword_filter.analysis.suggesting.chooser import Chooser
@@ -144,6 +145,33 @@ def test_the_counts_follow_the_list_and_how_it_is_matched(large):
     write_lines("KeyWords.txt", ["hey"])
     assert probability_of(large, "hey") == pytest.approx(2 / 6)
     assert probability_of(large, "hey", "--case-sensitive") == pytest.approx(1 / 5)
+
+
+def test_the_counts_follow_the_match_mode(large):
+    write_lines("KeyWords.txt", ["win", "in"])
+    probability_of(large, "win")
+    # As a substring, `in` is wherever `win` is, so each doubles the odds.
+    assert probability_of(large, "win", "--match", "substring") == pytest.approx(4 / 5)
+
+
+def test_the_counts_follow_which_file_is_spam(large):
+    named = "--spam", "ham.txt", "--ham", "spam.txt"
+    probability_of(large, "win")
+    assert probability_of(large, "win", *named) == pytest.approx(2 / 6)
+
+
+def test_other_code_does_not_use_what_this_code_has_cached(tmp_path):
+    package = shutil.copytree(ROOT / "keyword_filter", tmp_path / "keyword_filter")
+    program = "from keyword_filter.workspace.loading.cache import *; print(cache_key('counts'))"
+
+    def key_of_copy():
+        return subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)
+
+    first_key = key_of_copy()
+    assert key_of_copy() == first_key
+    with (package / "matching" / "text" / "normalizing.py").open("a") as file:
+        file.write("# Another version.\n")
+    assert key_of_copy() != first_key
 
 
 def test_the_counts_follow_the_encoding(large):

@@ -144,3 +144,21 @@ def test_an_option_that_equals_the_saved_one_does_not_stop_saving(small):
     write_lines("keyword-filter.toml", ["prior = 0.4"])
     options = "--prior", 0.4, "--keywords", "KeyWords.txt", "--cut", 1
     assert small("evaluate", "--false-alarms", "25%", "--save", *options).status == 0
+
+
+@pytest.mark.parametrize(
+    ("saved", "content"),
+    [
+        ('label_column = "mine"', b"text,label,mine\ncaf\xc3\xa9,ham,1\n"),
+        ('column = "said"', b"text,said,label\nno,caf\xc3\xa9,spam\n"),
+        ('spam_label = "junk"', b"text,label\ncaf\xc3\xa9,junk\n"),
+        ('encoding = "cp1252"', b"text,label\ncaf\xe9,spam\n"),
+        ('input_format = "jsonl"', b'{"text": "caf\xc3\xa9", "label": "spam"}\n'),
+        ("html = true", b"text,label\n<b>caf&eacute;</b>,spam\n"),
+    ],
+)
+def test_each_saved_reading_option_applies(small, saved, content):
+    write_lines("keyword-filter.toml", [saved])
+    Path("new.csv").write_bytes(content)
+    (change,) = small("learn", "labelled", "new.csv", "--format", "jsonl").records
+    assert (change["label"], change["message"]) == ("spam", "café")
