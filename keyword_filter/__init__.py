@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from keyword_filter.api.filter import KeywordFilter
 
 __all__ = ["FilterError", "KeywordFilter", "Reading", "Settings"]
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 
 
 def __getattr__(name: str) -> object:
