@@ -102,12 +102,11 @@ def test_a_saved_column_leaves_plain_lines_on_stdin_whole(small):
     assert messages == ["hi, you", "win"]
 
 
-@pytest.mark.parametrize("name", ["chat.txt", "chat.log"])
 @pytest.mark.parametrize("header", ["outcome,label,message", "bayes_verdict,message,verdict"])
-def test_a_later_line_of_a_strangers_file_is_not_taken_for_our_header(small, name, header):
-    lines = ["win money", header, "hello friend", "see you", "urgent call"]
-    write_lines(name, lines)
-    assert messages_of(small, name) == lines
+def test_a_later_line_of_a_strangers_file_is_not_taken_for_our_header(small, header):
+    lines = ["win money", header, "one,two,three", "see you", "a,b,c"]
+    write_lines("chat.txt", lines)
+    assert messages_of(small, "chat.txt") == lines
 
 
 def test_a_saved_label_column_is_used_in_our_own_output(small):

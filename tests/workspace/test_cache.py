@@ -11,7 +11,7 @@ from conftest import ROOT, scored, write_lines
 from starter_set import STARTER_HAM, bayes_metrics, first_suggestion, init_with_suggestions
 
 from keyword_filter.analysis.suggesting.chooser import Chooser
-from keyword_filter.workspace.files import filter_file
+from keyword_filter.workspace.loading import samples
 from keyword_filter.workspace.loading.cache import Cache, cache_key
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
@@ -124,7 +124,8 @@ def probability_of(cli, text, *options):
 @pytest.mark.parametrize("named", [(), ("--spam", "spam.txt", "--ham", "ham.txt")])
 def test_large_samples_are_counted_once(large, monkeypatch, named):
     first = scored(large, "--text", "win", *named)
-    monkeypatch.setattr(filter_file, "parse_samples", None)
+    # From here on, parsing any sample fails.
+    monkeypatch.setattr(samples, "sample_of_line", None)
     assert scored(large, "--text", "win", *named) == first
     # The odds are (3 + 1) to (1 + 1), or with more smoothing (3 + 3) to (1 + 3).
     assert probability_of(large, "win", *named) == pytest.approx(4 / 6)
