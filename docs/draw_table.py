@@ -8,7 +8,7 @@ from keyword_filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
-from keyword_filter.scoring.tally import Tally
+from keyword_filter.scoring.verdict_totals import Tally
 
 DOCS = Path(__file__).parent
 

@@ -7,7 +7,7 @@ import sys
 from typing import TextIO
 
 from keyword_filter.basics.process_tuning import tune_process
-from keyword_filter.cli.printing import ExitCode
+from keyword_filter.cli.printing_and_exit_codes import ExitCode
 
 
 def main() -> int:

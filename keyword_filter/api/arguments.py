@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from keyword_filter.basics.fields import Fields, field_of
+from keyword_filter.basics.message_fields import Fields, field_of
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
 

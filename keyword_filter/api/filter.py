@@ -55,14 +55,14 @@ from keyword_filter.workspace.finding.workspace import (
     find_workspace,
     workspace_in_memory,
 )
+from keyword_filter.workspace.loading.reloading import Store
 from keyword_filter.workspace.loading.sample_files import read_samples
 from keyword_filter.workspace.loading.samples import parse_samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
-from keyword_filter.workspace.loading.store import Store
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.audit.findings import Finding
-    from keyword_filter.analysis.edits.proposals import Action, Edit, Proposal
+    from keyword_filter.analysis.edit_effects.proposals import Action, Edit, Proposal
     from keyword_filter.analysis.evaluation.result import Evaluation
 
 
@@ -377,7 +377,7 @@ class KeywordFilter:
         dry_run: bool,
         progress: Progress,
     ) -> Edit:
-        from keyword_filter.analysis.edits.proposals import propose_keywords, propose_rules
+        from keyword_filter.analysis.edit_effects.proposals import propose_keywords, propose_rules
 
         require_choice("list", list_name, ListName)
         require_texts(entries, list_name)

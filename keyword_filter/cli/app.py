@@ -11,7 +11,7 @@ from keyword_filter import __version__
 from keyword_filter.cli.commands.score.command import score
 from keyword_filter.cli.options.help_layout import LABELLING
 from keyword_filter.cli.options.shared import add_command
-from keyword_filter.cli.printing import ExitCode, print_errors, write_stderr
+from keyword_filter.cli.printing_and_exit_codes import ExitCode, print_errors, write_stderr
 from keyword_filter.errors import FilterError
 from keyword_filter.settings import OPTIONS
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NoReturn, TypeVar
 
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.cli.printing import in_command_terms
+from keyword_filter.cli.printing_and_exit_codes import in_command_terms
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.folders import files_in
 from keyword_filter.notices import Notice

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from keyword_filter.messages.read_options import ReadOptions
-from keyword_filter.messages.tables.cells import comparable
+from keyword_filter.messages.tables.cells_and_labels import comparable
 
 # These hold our opinions, which are no labels. A person may correct the one named "verdict".
 VERDICT_COLUMNS = frozenset(["heuristic_verdict", "bayes_verdict", "verdict"])

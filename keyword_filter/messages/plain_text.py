@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import compress, count
 
-from keyword_filter.basics.fields import no_fields
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
+from keyword_filter.basics.message_fields import no_fields
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.records import SURROGATE, Batch

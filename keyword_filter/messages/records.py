@@ -7,8 +7,8 @@ from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
-from keyword_filter.basics.fields import Fields, no_fields
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
+from keyword_filter.basics.message_fields import Fields, no_fields
 from keyword_filter.errors import FilterError
 from keyword_filter.notices import Notice
 from keyword_filter.settings import Label

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from keyword_filter.basics.arrays import Ints
-from keyword_filter.basics.fields import Fields
+from keyword_filter.basics.message_fields import Fields
 from keyword_filter.matching.hits import Span
 from keyword_filter.matching.text.joined_messages import JoinedMessages, join_in_chunks, join_one
 from keyword_filter.rules.senders import FieldRules

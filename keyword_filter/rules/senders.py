@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from keyword_filter.basics.fields import Fields
+from keyword_filter.basics.message_fields import Fields
 
 # In a mail header, a name may be in quotes and a comment in brackets. Neither is an address.
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|\([^()]*\)')

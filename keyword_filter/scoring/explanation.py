@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.basics.fields import Fields, no_fields
+from keyword_filter.basics.message_fields import Fields, no_fields
 from keyword_filter.matching.hits import Span
 from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from keyword_filter.basics.arrays import Floats, Ints, Mask
-from keyword_filter.basics.fields import Fields
+from keyword_filter.basics.message_fields import Fields
 from keyword_filter.errors import require_choice
 from keyword_filter.matching.hits import HitCounts
 from keyword_filter.matching.matcher import Matcher

@@ -7,7 +7,7 @@ import pytest
 from conftest import HAM, write_lines
 from rich.cells import cell_len
 
-from keyword_filter.cli.printing import print_notices
+from keyword_filter.cli.printing_and_exit_codes import print_notices
 from keyword_filter.output import progress_bar
 from keyword_filter.output.numbers import rounded_percent
 

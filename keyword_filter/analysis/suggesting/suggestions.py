@@ -5,9 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from keyword_filter.analysis.edits.before_and_after import Comparison, compare
-from keyword_filter.analysis.edits.keyword_report import Outcome
-from keyword_filter.analysis.edits.proposals import Edit, Proposal, measure_edit, recipe_after
+from keyword_filter.analysis.edit_effects.before_and_after import Comparison, compare
+from keyword_filter.analysis.edit_effects.keyword_report import Outcome
+from keyword_filter.analysis.edit_effects.proposals import (
+    Edit,
+    Proposal,
+    measure_edit,
+    recipe_after,
+)
 from keyword_filter.analysis.evaluation.cross_validation import split_into_folds
 from keyword_filter.analysis.evaluation.recipe import recipe_of
 from keyword_filter.analysis.evaluation.stand_ins import StandIns

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from keyword_filter.analysis.evaluation.result import Evaluation, HeldOutMessage
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.cli.opening import open_filter
+from keyword_filter.cli.open_filter import open_filter
 from keyword_filter.cli.options.parameters import Format, Limit, Watch, at_most_one, option
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output, print_notices
+from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError, bad_option
 from keyword_filter.output.exports.other_commands import export_metrics, export_tuples

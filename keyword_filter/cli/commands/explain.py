@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.cli.opening import open_to_score
+from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import (
     Format,
     Likelihoods,
@@ -16,7 +16,7 @@ from keyword_filter.cli.options.parameters import (
     option,
 )
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output, print_notices
+from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import STDIN
 from keyword_filter.messages.reader import read_records

@@ -7,7 +7,7 @@ import typer
 
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.cli.options.parameters import option
-from keyword_filter.cli.printing import in_command_terms, print_notices
+from keyword_filter.cli.printing_and_exit_codes import in_command_terms, print_notices
 from keyword_filter.notices import GET_KEYWORDS
 from keyword_filter.workspace.finding.folder import write_starter_set
 

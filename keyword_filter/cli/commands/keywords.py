@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from keyword_filter.analysis.audit.findings import Finding
-from keyword_filter.analysis.edits.proposals import Action, Edit
+from keyword_filter.analysis.edit_effects.proposals import Action, Edit
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.cli.opening import open_filter
+from keyword_filter.cli.open_filter import open_filter
 from keyword_filter.cli.options.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output, print_notices
+from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
 from keyword_filter.notices import notice
 from keyword_filter.output.exports.other_commands import (
     export_keyword_edit,

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.cli.opening import open_filter
+from keyword_filter.cli.open_filter import open_filter
 from keyword_filter.cli.options.parameters import (
     Format,
     Inputs,
@@ -18,7 +18,7 @@ from keyword_filter.cli.options.parameters import (
     expand_wildcards,
 )
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output, print_notices
+from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record

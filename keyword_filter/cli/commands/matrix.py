@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.cli.opening import open_to_score
+from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import Format, Likelihoods, Limit
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import Output
+from keyword_filter.cli.printing_and_exit_codes import Output
 from keyword_filter.output.exports.other_commands import export_tuples
 from keyword_filter.output.tables.matrix import show_matrix
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow

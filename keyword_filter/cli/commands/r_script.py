@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from keyword_filter.cli.opening import mention_starter_set
+from keyword_filter.cli.open_filter import mention_starter_set
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import print_notices
+from keyword_filter.cli.printing_and_exit_codes import print_notices
 from keyword_filter.scoring.r_script import InputFile, run_r_script
 from keyword_filter.workspace.files.filter_file import FilterFile
 from keyword_filter.workspace.finding.folder import MODEL_ROLES

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from keyword_filter.cli.printing import OutputFormat
+from keyword_filter.cli.printing_and_exit_codes import OutputFormat
 from keyword_filter.errors import FilterError
 
 Value = TypeVar("Value")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from keyword_filter.basics.fields import field_of
-from keyword_filter.messages.tables.cells import TEXT_NAMES, comparable
+from keyword_filter.basics.message_fields import field_of
+from keyword_filter.messages.tables.cells_and_labels import TEXT_NAMES, comparable
 
 JsonObject = dict[str, Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, dropwhile, islice
 
-from keyword_filter.basics.fields import has_field
+from keyword_filter.basics.message_fields import has_field
 from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.json.finding_records import (

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from keyword_filter.basics.fields import field_of
+from keyword_filter.basics.message_fields import field_of
 from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.json.chat_fields import (
     JsonObject,
@@ -18,7 +18,7 @@ from keyword_filter.messages.json.chat_fields import (
 from keyword_filter.messages.json.finding_records import ParsedRecords
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch
-from keyword_filter.messages.tables.cells import TEXT_NAMES, comparable
+from keyword_filter.messages.tables.cells_and_labels import TEXT_NAMES, comparable
 from keyword_filter.messages.tables.columns import Columns
 from keyword_filter.notices import option_term
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from keyword_filter.basics.fields import Fields
 from keyword_filter.basics.limits import MAX_MAIL_BYTES
+from keyword_filter.basics.message_fields import Fields
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.html.visible_text import html_to_text
 from keyword_filter.messages.mail.charsets import charset_in_html, decode

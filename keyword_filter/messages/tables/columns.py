@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.own_output import VERDICT_COLUMNS, is_own_output
 from keyword_filter.messages.read_options import ReadOptions
-from keyword_filter.messages.tables.cells import (
+from keyword_filter.messages.tables.cells_and_labels import (
     ID_NAME,
     LABEL_NAMES,
     TEXT_NAMES,

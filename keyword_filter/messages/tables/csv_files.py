@@ -8,7 +8,7 @@ from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch, PendingBatch
-from keyword_filter.messages.tables.cells import filled_cells, holds_numbers, is_empty
+from keyword_filter.messages.tables.cells_and_labels import filled_cells, holds_numbers, is_empty
 from keyword_filter.messages.tables.columns import Columns
 from keyword_filter.messages.tables.layout import Layout, find_layout
 from keyword_filter.messages.tables.rows import RowGroup, RowSplitter

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keyword_filter.messages.tables.cells import (
+from keyword_filter.messages.tables.cells_and_labels import (
     ID_NAME,
     LABEL_NAMES,
     NUMBER,

@@ -8,7 +8,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS
-from keyword_filter.messages.tables.cells import Row, filled_cells, is_empty, label_columns
+from keyword_filter.messages.tables.cells_and_labels import (
+    Row,
+    filled_cells,
+    is_empty,
+    label_columns,
+)
 from keyword_filter.messages.tables.header_row import find_header, first_full_row, names_text_column
 from keyword_filter.settings import Reading
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from keyword_filter.analysis.edits.proposals import Edit
+from keyword_filter.analysis.edit_effects.proposals import Edit
 from keyword_filter.analysis.evaluation.metrics import Metrics
 from keyword_filter.output.exports.serializing import csv_header, csv_row, json_lines
 from keyword_filter.scoring.explanation import Explanation

@@ -1,1 +1,1 @@
-"""What each command shows in a terminal. `parts.py` has what they share."""
+"""What each command shows in a terminal. `cells_and_columns.py` has what they share."""

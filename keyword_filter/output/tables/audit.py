@@ -7,7 +7,7 @@ from pathlib import PurePath
 from rich.text import Text
 
 from keyword_filter.analysis.audit.findings import Finding
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     new_table,
     number_column,

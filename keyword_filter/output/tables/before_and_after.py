@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from rich.table import Table
 from rich.text import Text
 
-from keyword_filter.analysis.edits.before_and_after import BeforeAndAfter, VerdictChange
+from keyword_filter.analysis.edit_effects.before_and_after import BeforeAndAfter, VerdictChange
 from keyword_filter.analysis.evaluation.metrics import Metrics
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     new_table,
     number_column,
     sample_cell,

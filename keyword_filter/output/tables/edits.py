@@ -6,13 +6,13 @@ from operator import attrgetter
 
 from rich.text import Text
 
-from keyword_filter.analysis.edits.before_and_after import Comparison
-from keyword_filter.analysis.edits.keyword_report import KeywordReport
-from keyword_filter.analysis.edits.proposals import Edit
+from keyword_filter.analysis.edit_effects.before_and_after import Comparison
+from keyword_filter.analysis.edit_effects.keyword_report import KeywordReport
+from keyword_filter.analysis.edit_effects.proposals import Edit
 from keyword_filter.messages.records import Record
 from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.before_and_after import show_errors, show_verdict_changes
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     keyword_cell,
     new_table,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from keyword_filter.analysis.edits.before_and_after import (
+from keyword_filter.analysis.edit_effects.before_and_after import (
     BeforeAndAfter,
     verdict_changes,
     with_verdicts,
@@ -14,7 +14,7 @@ from keyword_filter.output.tables.before_and_after import (
     show_present_errors,
     show_verdict_changes,
 )
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     new_table,
     number_column,

@@ -8,8 +8,7 @@ from rich.text import Text
 
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.output.numbers import rounded_percent
-from keyword_filter.output.tables.matrix import likelihood_cells, likelihood_columns
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     highlights_of,
     keyword_cell,
@@ -20,6 +19,7 @@ from keyword_filter.output.tables.parts import (
     weight_cell,
     word_column,
 )
+from keyword_filter.output.tables.matrix import likelihood_cells, likelihood_columns
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.explanation import BayesRule, Explanation, Share
 from keyword_filter.scoring.model import Model

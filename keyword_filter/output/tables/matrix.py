@@ -6,7 +6,7 @@ from rich.table import Column
 
 from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.output.numbers import counted
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     keyword_cell,
     new_table,
     number_column,

@@ -10,7 +10,7 @@ from rich.text import Text
 from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.output.numbers import counted, decimals_needed, exact_percent, rounded_percent
-from keyword_filter.output.tables.parts import (
+from keyword_filter.output.tables.cells_and_columns import (
     VERDICT_COLOURS,
     colour_of_weight,
     excerpt,
@@ -24,7 +24,7 @@ from keyword_filter.output.tables.parts import (
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import BothMethods, Score, Scorer
-from keyword_filter.scoring.tally import Tally
+from keyword_filter.scoring.verdict_totals import Tally
 
 # From this width on, the keywords get a column. Otherwise they go below the message.
 _WIDE_TERMINAL = 110

@@ -16,7 +16,7 @@ from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.rules.syntax import parse_rules
 from keyword_filter.settings import LABELS, Label, ListName
 from keyword_filter.workspace.editing.privacy import any_is_private
-from keyword_filter.workspace.files.document import Document
+from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.filter_file import locked
 from keyword_filter.workspace.files.wrong_content import require_list
 from keyword_filter.workspace.finding.workspace import Workspace

@@ -16,7 +16,7 @@ from keyword_filter.messages.reader import read_records
 from keyword_filter.messages.records import Record
 from keyword_filter.notices import option_term
 from keyword_filter.settings import InputFormat, Label
-from keyword_filter.workspace.files.document import Document
+from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.safe_writing import file_lock, write_atomically
 from keyword_filter.workspace.files.wrong_content import refuse_conflict_in_samples
 from keyword_filter.workspace.loading.samples import parse_samples

@@ -21,7 +21,7 @@ from keyword_filter.settings import (
     given_reading,
     sort_options,
 )
-from keyword_filter.workspace.files.document import Document
+from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.filter_file import FilterFile, MemoryFile
 from keyword_filter.workspace.finding.folder import MODEL_ROLES, USUAL_PLACES, Folder, starter_path
 from keyword_filter.workspace.finding.saved_settings import (

@@ -11,7 +11,7 @@ import typer
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.commands.score.inputs import ScoreInputs, find_inputs
 from keyword_filter.cli.commands.score.run import RowChoice, ScoreRun
-from keyword_filter.cli.opening import open_to_score
+from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import (
     Inputs,
     Limit,
@@ -21,7 +21,7 @@ from keyword_filter.cli.options.parameters import (
     option,
 )
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import USUAL_TABLE_ROWS, ExitCode
+from keyword_filter.cli.printing_and_exit_codes import USUAL_TABLE_ROWS, ExitCode
 from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.messages.decoding import STDIN
 from keyword_filter.scoring.scorer import Selection

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from keyword_filter.analysis.edits.before_and_after import verdict_changes
+from keyword_filter.analysis.edit_effects.before_and_after import verdict_changes
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.cli.commands.score.inputs import ScoreInputs

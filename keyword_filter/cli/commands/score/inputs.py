@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from keyword_filter.cli.printing import print_notices
+from keyword_filter.cli.printing_and_exit_codes import print_notices
 from keyword_filter.messages.decoding import STDIN
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches

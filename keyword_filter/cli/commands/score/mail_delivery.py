@@ -2,9 +2,9 @@
 
 import io
 
-from keyword_filter.cli.opening import open_to_score
+from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import write_stdout
+from keyword_filter.cli.printing_and_exit_codes import write_stdout
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import open_bytes, source_name
 from keyword_filter.messages.mail.mail_text import read_mail

@@ -11,7 +11,12 @@ from typing import NamedTuple
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoredBatch, ScoreRow
 from keyword_filter.cli.commands.score.inputs import ScoreInputs
-from keyword_filter.cli.printing import OutputFormat, print_errors, print_notices, write_stdout
+from keyword_filter.cli.printing_and_exit_codes import (
+    OutputFormat,
+    print_errors,
+    print_notices,
+    write_stdout,
+)
 from keyword_filter.errors import FilterError, ProblemTally, summarized
 from keyword_filter.messages.records import PendingBatch
 from keyword_filter.notices import Notice, notice
@@ -22,7 +27,7 @@ from keyword_filter.output.exports.score import (
 )
 from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.scoring.scorer import Selection
-from keyword_filter.scoring.tally import Tally
+from keyword_filter.scoring.verdict_totals import Tally
 
 _SECONDS_BETWEEN_RELOADS = 0.1
 

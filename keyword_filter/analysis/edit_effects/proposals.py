@@ -3,8 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from keyword_filter.analysis.edits.before_and_after import Comparison, compare
-from keyword_filter.analysis.edits.keyword_report import KeywordReport, Outcome, report_on_keywords
+from keyword_filter.analysis.edit_effects.before_and_after import Comparison, compare
+from keyword_filter.analysis.edit_effects.keyword_report import (
+    KeywordReport,
+    Outcome,
+    report_on_keywords,
+)
 from keyword_filter.analysis.evaluation.cross_validation import CountedSamples, split_into_folds
 from keyword_filter.analysis.evaluation.recipe import Recipe, recipe_of
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
@@ -19,7 +23,7 @@ from keyword_filter.rules.syntax import Rule, parse_rule_argument
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import ListName
 from keyword_filter.workspace.editing.lists import ListChange, parse_entries
-from keyword_filter.workspace.files.document import Document
+from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.loading.samples import has_both_classes
 from keyword_filter.workspace.loading.snapshot import Snapshot
 

@@ -2,7 +2,7 @@
 
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing import print_notices
+from keyword_filter.cli.printing_and_exit_codes import print_notices
 from keyword_filter.notices import notice
 from keyword_filter.workspace.finding.folder import MODEL_ROLES
 from keyword_filter.workspace.finding.workspace import Workspace
