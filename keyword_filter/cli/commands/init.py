@@ -9,7 +9,7 @@ from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.cli.options.parameters import option
 from keyword_filter.cli.printing_and_exit_codes import in_command_terms, print_notices
 from keyword_filter.notices import GET_KEYWORDS
-from keyword_filter.workspace.finding.folder import write_starter_set
+from keyword_filter.workspace.editing.writing_starter_set import write_starter_set
 
 Directory = Annotated[
     Path, typer.Argument(metavar="DIR", help="The folder to write to. Default: the current one.")
