@@ -116,7 +116,8 @@ def _parse_rule(written: str, label: Label, settings: Settings, line: int, sourc
     kind, entry = _split_sign(written, settings.match)
     if is_blank(entry):
         raise FilterError(rf"{written} needs an entry after it, or a \ before it")
-    if settings.match == "word" and (test := parse_field_test(entry)):
+    test = parse_field_test(entry) if settings.match == "word" else None
+    if test:
         return FieldRule(written, line, source, label, kind, test)
     pattern, match = _parse_text(entry, kind, settings)
     return TextRule(written, line, source, label, kind, pattern, match)
