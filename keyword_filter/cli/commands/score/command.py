@@ -9,8 +9,8 @@ from typing import Annotated, Literal, cast
 import typer
 
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.cli.commands.score.inputs import ScoreInputs, find_inputs
-from keyword_filter.cli.commands.score.run import RowChoice, ScoreRun
+from keyword_filter.cli.batches.inputs import ScoreInputs, find_inputs
+from keyword_filter.cli.batches.run import RowChoice, ScoreRun
 from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import (
     Inputs,

@@ -6,8 +6,8 @@ from typing import NoReturn
 from keyword_filter.analysis.edit_effects.before_and_after import verdict_changes
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
-from keyword_filter.cli.commands.score.inputs import ScoreInputs
-from keyword_filter.cli.commands.score.run import RowChoice, RunResult, ScoreRun
+from keyword_filter.cli.batches.inputs import ScoreInputs
+from keyword_filter.cli.batches.run import RowChoice, RunResult, ScoreRun
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.records import Record

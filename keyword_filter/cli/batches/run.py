@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoredBatch, ScoreRow
-from keyword_filter.cli.commands.score.inputs import ScoreInputs
+from keyword_filter.cli.batches.inputs import ScoreInputs
 from keyword_filter.cli.printing_and_exit_codes import (
     OutputFormat,
     print_errors,
