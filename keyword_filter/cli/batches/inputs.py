@@ -1,4 +1,4 @@
-"""The messages that `score` is given."""
+"""The messages that a command is given."""
 
 import os
 import stat
@@ -15,7 +15,7 @@ from keyword_filter.workspace.finding.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class ScoreInputs:
+class MessageInputs:
     """The files and folders, the values of `--text`, and how to read them."""
 
     paths: Sequence[str]
@@ -28,6 +28,10 @@ class ScoreInputs:
         return any(map(_is_stream, self.paths))
 
     @property
+    def can_be_read_again(self) -> bool:
+        return STDIN not in self.paths and not self.has_stream
+
+    @property
     def has_several_sources(self) -> bool:
         source_count = len(self.paths) + bool(self.texts)
         return source_count > 1 or any(map(os.path.isdir, self.paths))
@@ -38,16 +42,16 @@ class ScoreInputs:
 
 def find_inputs(
     workspace: Workspace, paths: Sequence[str], texts: Sequence[str], keep: Sequence[str]
-) -> ScoreInputs:
+) -> MessageInputs:
     """What the user has named, or else the folder's message.txt."""
     if paths or texts:
         different_names = list(dict.fromkeys(keep))
-        return ScoreInputs(paths, texts, replace(workspace.read_options, keep=different_names))
+        return MessageInputs(paths, texts, replace(workspace.read_options, keep=different_names))
     message_file = str(workspace.message_file())
     if Path("/dev/stdin").is_fifo():
         print_notices("Scoring message.txt; to score stdin, give -.")
     as_lines = replace(workspace.read_options.reading, input_format="lines")
-    return ScoreInputs([message_file], [], ReadOptions(as_lines))
+    return MessageInputs([message_file], [], ReadOptions(as_lines))
 
 
 def _is_stream(path: str) -> bool:

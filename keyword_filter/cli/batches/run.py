@@ -1,18 +1,18 @@
-"""One pass of `score` over its inputs, batch by batch."""
+"""One pass over a command's messages, batch by batch, in flat memory."""
 
 import sys
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.api.scored_batch import ScoredBatch, ScoreRow
-from keyword_filter.cli.batches.inputs import ScoreInputs
+from keyword_filter.api.scored_batch import ScoredBatch
+from keyword_filter.cli.batches.inputs import MessageInputs
 from keyword_filter.cli.printing_and_exit_codes import (
-    OutputFormat,
+    Output,
     print_errors,
     print_notices,
     write_stdout,
@@ -20,102 +20,118 @@ from keyword_filter.cli.printing_and_exit_codes import (
 from keyword_filter.errors import FilterError, ProblemTally, summarized
 from keyword_filter.messages.records import PendingBatch
 from keyword_filter.notices import Notice, notice
-from keyword_filter.output.exports.score import (
-    scores_as_csv,
-    scores_as_json_lines,
-    scores_csv_header,
-)
 from keyword_filter.output.progress_bar import ProgressBar
-from keyword_filter.scoring.scorer import Selection
-from keyword_filter.scoring.verdict_totals import Tally
 
 _SECONDS_BETWEEN_RELOADS = 0.1
 
 
-class RowChoice(NamedTuple):
-    """Which messages get a row, and in what form."""
-
-    format: OutputFormat
-    only: Sequence[Selection]
-    limit: int | None
-    kept_names: Sequence[str]
+Summary = TypeVar("Summary")
 
 
 @dataclass
-class RunResult:
-    """The result of one batch, or of all batches so far."""
+class BatchReport(Generic[Summary]):
+    """What a command makes of one batch."""
 
-    tally: Tally = field(default_factory=Tally)
-    selected: int = 0  # This many messages were of the kinds wanted, within the limit or not.
-    table_rows: list[ScoreRow] = field(default_factory=list)
-    exported: bytes = b""  # This is CSV or JSON Lines that is still to be written.
-    problems: list[Notice] = field(default_factory=list)
+    summary: Summary  # This is what the command's table needs.
+    row_count: int  # This many messages are due a row, within the limit or not.
+    exported: bytes  # These are the rows as CSV or JSON Lines.
 
 
-class ScoreRun:
-    """Scores all the inputs. CSV and JSON Lines are written at once. A table's rows are kept."""
+# It is given the number of rows that are still wanted, or None for all, and a scored batch.
+Reporter = Callable[[int | None, ScoredBatch], BatchReport[Summary]]
 
-    def __init__(self, spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowChoice) -> None:
+
+class _Result(NamedTuple, Generic[Summary]):
+    report: BatchReport[Summary]
+    message_count: int
+    problems: list[Notice]
+
+
+class BatchRun(Generic[Summary]):
+    """Scores all the inputs. CSV and JSON Lines are written at once, and `take` gets each summary."""
+
+    def __init__(
+        self,
+        spam_filter: KeywordFilter,
+        inputs: MessageInputs,
+        output: Output,
+        reporter: Reporter[Summary],
+        take: Callable[[Summary], None],
+    ) -> None:
         self._filter = spam_filter
         self._inputs = inputs
-        self._choice = choice
-        self._is_table = choice.format == "table"
-        self.total = RunResult()
+        self._output = output
+        self._reporter = reporter
+        self._take = take
+        self._message_count = 0
+        self._row_count = 0
         self.has_problems = False
 
-    def run(self, needs_every_verdict: bool) -> None:
+    @property
+    def has_only_problems(self) -> bool:
+        return self.has_problems and not self._message_count
+
+    def run(self, needs_every_verdict: bool = False) -> None:
         """Print each problem, and carry on. Unless `needs_every_verdict`, stop at the limit."""
-        if self._choice.format == "csv":
-            write_stdout(scores_csv_header(self._choice.kept_names))
-        may_end_early = not self._is_table and not needs_every_verdict
+        is_table = self._output.is_table
+        may_end_early = not is_table and not needs_every_verdict
         # A bar would get between rows that are written to the same terminal.
-        wants_bar = self._may_read_ahead() and (self._is_table or not sys.stdout.isatty())
-        problems = ProblemTally()
-        with ProgressBar(wants_bar) as bar, closing(self.batch_results()) as results:
-            for result in results:
-                write_stdout(result.exported)
+        wants_bar = self._may_read_ahead() and (is_table or not sys.stdout.isatty())
+        tally = ProblemTally()
+        with ProgressBar(wants_bar) as bar, closing(self._problems_by_batch()) as batches:
+            for problems in batches:
                 # A stream has no end at which its problems could be summed up.
                 if self._inputs.has_stream:
-                    print_errors(*summarized(result.problems))
+                    print_errors(*summarized(problems))
                 else:
-                    problems.add(result.problems)
-                self.has_problems |= bool(result.problems)
+                    tally.add(problems)
+                self.has_problems |= bool(problems)
                 if may_end_early and self._rows_left() == 0:
                     break
-                bar.update(f"Scored {self.total.tally.message_count:,} messages")
-        print_errors(*problems.summary())
+                bar.update(f"Scored {self._message_count:,} messages")
+        print_errors(*tally.summary())
 
-    def batch_results(self) -> Generator[RunResult, None, None]:
-        """The result of each batch in turn, once it has been added to `total`."""
+    def run_or_raise(self) -> None:
+        """Stop at the first problem. This is for `--watch`, which shows it on its screen."""
+        with closing(self._problems_by_batch()) as batches:
+            for problems in batches:
+                if problems:
+                    raise FilterError(*problems)
+
+    def _problems_by_batch(self) -> Generator[list[Notice], None, None]:
+        """Deal with each batch in turn, and give what could not be read of it."""
+        with closing(self._results()) as results:
+            for report, message_count, problems in results:
+                write_stdout(report.exported)
+                self._take(report.summary)
+                self._row_count += report.row_count
+                self._message_count += message_count
+                yield problems
+
+    def _results(self) -> Generator[_Result[Summary], None, None]:
         batches = self._inputs.batches()
         # The rows of a table must all come from one model.
-        if self._inputs.has_stream and not self._is_table:
+        if self._inputs.has_stream and not self._output.is_table:
             batches = _following_edits(self._filter, batches)
         if self._may_read_ahead():
-            summarize = partial(_result_of, self._choice)
-            results = self._filter.score_batches(batches, summarize, parallel=True)
-        else:
-            results = self._filter.score_batches(batches, self._result_within_limit)
-        with closing(results):
-            for result in results:
-                self.total.table_rows += result.table_rows[: self._rows_left()]
-                self.total.selected += result.selected
-                self.total.tally.add(result.tally)
-                yield result
+            result_of = partial(_result_of, self._reporter, self._output.limit)
+            return self._filter.score_batches(batches, result_of, parallel=True)
+        return self._filter.score_batches(batches, self._result_within_limit)
+
+    def _result_within_limit(self, scored: ScoredBatch) -> _Result[Summary]:
+        # A table may choose its rows from any batch, but what has been written is final.
+        limit = self._output.limit if self._output.is_table else self._rows_left()
+        return _result_of(self._reporter, limit, scored)
 
     def _may_read_ahead(self) -> bool:
         """Reading ahead would keep a stream waiting, and would write more rows than the limit."""
-        has_export_limit = not self._is_table and self._choice.limit is not None
+        has_export_limit = not self._output.is_table and self._output.limit is not None
         return not self._inputs.has_stream and not has_export_limit
 
-    def _result_within_limit(self, scored: ScoredBatch) -> RunResult:
-        return _result_of(self._choice._replace(limit=self._rows_left()), scored)
-
     def _rows_left(self) -> int | None:
-        if self._choice.limit is None:
+        if self._output.limit is None:
             return None
-        # Every selected message has had a row so far, or else none are left.
-        return max(self._choice.limit - self.total.selected, 0)
+        return max(self._output.limit - self._row_count, 0)
 
 
 def _following_edits(
@@ -145,22 +161,7 @@ def _reload(spam_filter: KeywordFilter) -> None:
         print_notices(f"The rules of {source} no longer apply, as it is empty or gone.")
 
 
-def _result_of(choice: RowChoice, scored: ScoredBatch) -> RunResult:
-    """Count the verdicts of one batch, and format its rows."""
-    is_shown = scored.scores.where(*choice.only)
-    result = RunResult(
-        tally=Tally.of(scored.scores),
-        selected=int(is_shown.sum()),
-        problems=scored.batch.problems,
-    )
-    if choice.limit is not None:
-        is_shown &= is_shown.cumsum() <= choice.limit
-    shown = scored.keeping(is_shown)
-
-    if choice.format == "csv":
-        result.exported = scores_as_csv(shown, choice.kept_names)
-    elif choice.format == "jsonl":
-        result.exported = scores_as_json_lines(shown, choice.kept_names)
-    else:
-        result.table_rows = shown.table_rows(choice.kept_names)
-    return result
+def _result_of(
+    reporter: Reporter[Summary], limit: int | None, scored: ScoredBatch
+) -> _Result[Summary]:
+    return _Result(reporter(limit, scored), len(scored.scores), scored.batch.problems)

@@ -9,8 +9,8 @@ from typing import Annotated, Literal, cast
 import typer
 
 from keyword_filter.api.filter import KeywordFilter
-from keyword_filter.cli.batches.inputs import ScoreInputs, find_inputs
-from keyword_filter.cli.batches.run import RowChoice, ScoreRun
+from keyword_filter.cli.batches.inputs import MessageInputs, find_inputs
+from keyword_filter.cli.commands.score.rows import RowChoice, ScoreSummary, score_run
 from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import (
     Inputs,
@@ -21,9 +21,15 @@ from keyword_filter.cli.options.parameters import (
     option,
 )
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing_and_exit_codes import USUAL_TABLE_ROWS, ExitCode
+from keyword_filter.cli.printing_and_exit_codes import (
+    USUAL_TABLE_ROWS,
+    ExitCode,
+    Output,
+    write_stdout,
+)
 from keyword_filter.errors import FilterError, require_choice
 from keyword_filter.messages.decoding import STDIN
+from keyword_filter.output.exports.score import scores_csv_header
 from keyword_filter.scoring.scorer import Selection
 
 ScoreFormat = Annotated[
@@ -69,7 +75,7 @@ def score(
     inputs = find_inputs(spam_filter.workspace, paths, decode_arguments(texts), keep or [])
     if format == "table" and limit is None:
         limit = USUAL_TABLE_ROWS
-    choice = RowChoice(format, selections, limit, inputs.options.keep)
+    choice = RowChoice(Output(format, limit), selections, inputs.options.keep)
 
     if watch:
         from keyword_filter.cli.commands.score.display import watch_scores
@@ -81,18 +87,18 @@ def score(
 
 
 def _score_once(
-    spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowChoice, check: bool
+    spam_filter: KeywordFilter, inputs: MessageInputs, choice: RowChoice, check: bool
 ) -> None:
-    run = ScoreRun(spam_filter, inputs, choice)
+    if choice.output.format == "csv":
+        write_stdout(scores_csv_header(choice.kept_names))
+    total = ScoreSummary()
+    run = score_run(spam_filter, inputs, choice, total)
     run.run(needs_every_verdict=check)
-    total = run.total
 
-    has_only_problems = run.has_problems and not total.tally.message_count
-    if choice.format == "table" and not has_only_problems:
+    if choice.output.is_table and not run.has_only_problems:
         from keyword_filter.cli.commands.score.display import draw_scores
-        from keyword_filter.output.terminal import Terminal
 
-        draw_scores(Terminal(row_limit=choice.limit or 0), total, spam_filter, inputs)
+        draw_scores(choice.output.terminal(), total, spam_filter, inputs)
 
     if run.has_problems:
         raise typer.Exit(ExitCode.ERROR)
@@ -121,6 +127,6 @@ def _selections(only: list[str]) -> list[Selection]:
     return cast(list[Selection], only)
 
 
-def _require_watchable(inputs: ScoreInputs, choice: RowChoice, check: bool) -> None:
-    if choice.format != "table" or check or STDIN in inputs.paths or inputs.has_stream:
+def _require_watchable(inputs: MessageInputs, choice: RowChoice, check: bool) -> None:
+    if not choice.output.is_table or check or not inputs.can_be_read_again:
         raise FilterError("--watch redraws a table of files; leave out -, --format and --check")

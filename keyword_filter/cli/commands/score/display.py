@@ -6,10 +6,10 @@ from typing import NoReturn
 from keyword_filter.analysis.edit_effects.before_and_after import verdict_changes
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
-from keyword_filter.cli.batches.inputs import ScoreInputs
-from keyword_filter.cli.batches.run import RowChoice, RunResult, ScoreRun
+from keyword_filter.cli.batches.inputs import MessageInputs
+from keyword_filter.cli.commands.score.rows import RowChoice, ScoreSummary, score_run
+from keyword_filter.cli.printing_and_exit_codes import Output
 from keyword_filter.cli.watch import Watcher
-from keyword_filter.errors import FilterError
 from keyword_filter.messages.records import Record
 from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.score import show_scores, show_summary
@@ -18,7 +18,7 @@ from keyword_filter.scoring.scorer import Score, Selection
 
 
 def draw_scores(
-    terminal: Terminal, result: RunResult, spam_filter: KeywordFilter, inputs: ScoreInputs
+    terminal: Terminal, result: ScoreSummary, spam_filter: KeywordFilter, inputs: MessageInputs
 ) -> None:
     scorer = spam_filter.scorer
     show_scores(terminal, result.table_rows, scorer, inputs.has_several_sources)
@@ -26,18 +26,17 @@ def draw_scores(
     show_summary(terminal, result.tally, scorer)
 
 
-def watch_scores(spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowChoice) -> NoReturn:
+def watch_scores(spam_filter: KeywordFilter, inputs: MessageInputs, choice: RowChoice) -> NoReturn:
     """Each verdict that the last save changed is marked."""
 
-    def score_everything() -> RunResult:
+    def score_everything() -> ScoreSummary:
         # Any message may change its verdict, so all of them need a row.
-        run = ScoreRun(spam_filter, inputs, choice._replace(only=[], limit=None))
-        for result in run.batch_results():
-            if result.problems:
-                raise FilterError(*result.problems)
-        return run.total
+        every_row = choice._replace(only=[], output=Output("table", limit=None))
+        total = ScoreSummary()
+        score_run(spam_filter, inputs, every_row, total).run_or_raise()
+        return total
 
-    def draw(terminal: Terminal, before: RunResult | None, after: RunResult) -> None:
+    def draw(terminal: Terminal, before: ScoreSummary | None, after: ScoreSummary) -> None:
         rows = after.table_rows
         if before:
             rows = _with_changes_marked(before.table_rows, rows)
@@ -46,10 +45,10 @@ def watch_scores(spam_filter: KeywordFilter, inputs: ScoreInputs, choice: RowCho
         # A changed verdict is shown whatever `--only` says.
         rows = [row for row in rows if row.earlier_verdict or _is_wanted(row.score, choice.only)]
         shown = _changed_first(rows, terminal.row_limit)
-        result = RunResult(after.tally, selected=len(rows), table_rows=shown)
+        result = ScoreSummary(after.tally, selected=len(rows), table_rows=shown)
         draw_scores(terminal, result, spam_filter, inputs)
 
-    Watcher(spam_filter, inputs.paths, score_everything, draw).run(choice.limit or 0)
+    Watcher(spam_filter, inputs.paths, score_everything, draw).run(choice.output.limit or 0)
 
 
 def _with_changes_marked(before: Sequence[ScoreRow], after: Sequence[ScoreRow]) -> list[ScoreRow]:
