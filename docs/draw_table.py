@@ -5,19 +5,22 @@ import re
 from pathlib import Path
 
 from keyword_filter import KeywordFilter
-from keyword_filter.api.scored_batch import ScoreRow
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_batches
 from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.verdict_totals import Tally
+from keyword_filter.settings import Reading
 
 DOCS = Path(__file__).parent
 
 
 def draw() -> str:
     spam_filter = KeywordFilter.from_files(DOCS.parent)
-    scored = spam_filter.score_files(spam_filter.workspace.message_file())
-    rows = [ScoreRow(record, score) for record, score in scored]
-    tally = Tally.of(spam_filter.score_many(row.record.message for row in rows))
+    batches = read_batches([spam_filter.workspace.message_file()], ReadOptions(Reading()))
+    (scored,) = spam_filter.score_batches(batches, lambda scored: scored)
+    rows = scored.table_rows(kept_names=[])
+    tally = Tally.of(scored.scores)
 
     terminal = Terminal(file=io.StringIO(), width=120, record=True)
     show_scores(terminal, rows, spam_filter.scorer, name_sources=False)

@@ -130,7 +130,11 @@ class Settings:
     symbols: bool = _option(
         Kind.SWITCH, "With --all-words, count symbols such as ! as words.", default=False
     )
-    bayes: BayesVariant | None = _option(Kind.CHOICE, "The kind of naive Bayes. Default: cautious.")
+    bayes: BayesVariant | None = _option(
+        Kind.CHOICE,
+        "The kind of naive Bayes. Default: cautious, which is bernoulli with extra caution for "
+        "short messages.",
+    )
     alpha: float = _option(
         Kind.NUMBER,
         "Add this to each count, so that rare keywords weigh less. Default: 1.",

@@ -16,6 +16,7 @@ class ScoreRow(NamedTuple):
 
     record: Record
     score: Score
+    disagrees: bool
     kept: Sequence[str] = ()  # Each is a name and its value, such as "id: 7".
     earlier_verdict: str | None = None  # `--watch` sets this where the verdict has changed.
 
@@ -32,9 +33,11 @@ class ScoredBatch:
 
     def table_rows(self, kept_names: Sequence[str]) -> list[ScoreRow]:
         rows = []
-        for record, score in self:
+        for (record, score), disagrees in zip(
+            self, self.scores.where("disagree").tolist(), strict=True
+        ):
             kept = [f"{name}: {record.fields(name)}" for name in kept_names]
-            rows.append(ScoreRow(record, score, kept))
+            rows.append(ScoreRow(record, score, disagrees, kept))
         return rows
 
     def keeping(self, is_chosen: Mask) -> "ScoredBatch":

@@ -8,7 +8,7 @@ from keyword_filter.basics.arrays import Floats, Ints, Mask
 from keyword_filter.matching.hits import HitCounts
 from keyword_filter.scoring import weights
 from keyword_filter.scoring.matrix import CountMatrix, build_matrix
-from keyword_filter.scoring.verdicts import UNSURE, bayes_verdicts, heuristic_verdicts
+from keyword_filter.scoring.verdicts import SPAM, UNSURE, bayes_verdicts, heuristic_verdicts
 from keyword_filter.settings import Settings
 
 
@@ -58,6 +58,11 @@ class MethodScores(NamedTuple):
             bayes_verdicts=np.full(message_count, verdict),
             has_hit=np.full(message_count, False),
         )
+
+    @property
+    def disagree(self) -> Mask:
+        """Where one method says spam and the other does not. `unsure` sides with ham."""
+        return np.asarray((self.heuristic_verdicts == SPAM) != (self.bayes_verdicts == SPAM))
 
     def of_messages(self, chosen: Ints | Mask) -> "MethodScores":
         return MethodScores(

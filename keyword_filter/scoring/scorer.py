@@ -136,7 +136,7 @@ class Scores(Sequence[Score]):
         for selection in selections:
             require_choice("selection", selection, Selection)
             if selection == "disagree":
-                is_chosen |= self.methods.heuristic_verdicts != self.methods.bayes_verdicts
+                is_chosen |= self.methods.disagree
             else:
                 is_chosen |= self.final_verdicts == VERDICT_NAMES.tolist().index(selection)
         return is_chosen

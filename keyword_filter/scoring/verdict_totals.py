@@ -19,7 +19,7 @@ class Tally:
     bayes: Counter[str] = field(default_factory=Counter)
     final: Counter[str] = field(default_factory=Counter)
     decided_by_rule: Counter[str] = field(default_factory=Counter)
-    agreements: int = 0
+    disagreements: int = 0
     unsure_without_hit: int = 0
 
     @classmethod
@@ -32,7 +32,7 @@ class Tally:
             bayes=_count(by_bayes),
             final=_count(scores.final_verdicts),
             decided_by_rule=_count(scores.final_verdicts[scores.deciding_rules != NO_RULE]),
-            agreements=int(np.count_nonzero(by_heuristic == by_bayes)),
+            disagreements=int(np.count_nonzero(scores.methods.disagree)),
             unsure_without_hit=int(np.count_nonzero(is_unsure & ~scores.methods.has_hit)),
         )
 
@@ -45,7 +45,7 @@ class Tally:
         self.bayes += other.bayes
         self.final += other.final
         self.decided_by_rule += other.decided_by_rule
-        self.agreements += other.agreements
+        self.disagreements += other.disagreements
         self.unsure_without_hit += other.unsure_without_hit
 
 

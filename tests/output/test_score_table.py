@@ -63,10 +63,11 @@ def test_hits_show_their_side_strongest_first(small):
 
 def test_the_footer_agrees_with_the_rows(small):
     with_unsure_range = small("score", "--text", "win money", "--unsure", "0.1:0.99").out
-    assert "(cautious; spam above 99%, ham below 10%)" in with_unsure_range
+    assert "(spam if over 99% likely, ham if under 10%)" in with_unsure_range
+    assert "Bernoulli naive Bayes" in with_unsure_range
 
     with_high_prior = small("score", "--text", "zzz", "--prior", 0.99).out
-    assert "With neither, spam becomes unsure" in with_high_prior
+    assert "no keyword is never called spam" in with_high_prior
 
 
 def test_rows_from_a_folder_name_their_file(small):

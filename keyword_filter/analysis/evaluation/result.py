@@ -116,7 +116,7 @@ class Evaluation:
     @property
     def disagreements(self) -> list[HeldOutMessage]:
         """The messages that just one of the methods calls spam, the worst first."""
-        return _worst_first(self._messages(self._heuristic_is_wrong != self._bayes_is_wrong))
+        return _worst_first(self._messages(self.scores.disagree))
 
     @property
     def bands(self) -> list[Band]:

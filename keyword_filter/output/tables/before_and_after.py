@@ -52,7 +52,7 @@ def show_verdict_changes(terminal: Terminal, changes: Sequence[VerdictChange]) -
         terminal.print_line("No sample's verdict changes.")
         return
     table = new_table(
-        word_column("Is"), number_column("Line"), word_column("Verdict"), text_column("Message")
+        word_column("Label"), number_column("Line"), word_column("Verdict"), text_column("Message")
     )
     width = terminal.width_beside(_WIDTH_BESIDE_MESSAGE)
     for change in changes[: terminal.row_limit]:

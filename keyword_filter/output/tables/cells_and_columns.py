@@ -10,8 +10,15 @@ from rich.text import Text
 
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.scoring.scorer import Scorer
+from keyword_filter.settings import BayesVariant, Settings
 
 VERDICT_COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
+
+_NAMES_OF_BAYES: dict[BayesVariant, str] = {
+    "cautious": "Bernoulli naive Bayes, with extra caution for short messages",
+    "bernoulli": "Bernoulli naive Bayes",
+    "multinomial": "multinomial naive Bayes",
+}
 
 # A box is drawn as eight lines. This one is blank, but for the line under the header.
 _LINE_UNDER_HEADER = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
@@ -85,6 +92,10 @@ def verdict_cell(verdict: str | None) -> Text:
 
 def weight_cell(weight: float, decimals: int = 2) -> Text:
     return Text(f"{weight:+z.{decimals}f}", colour_of_weight(weight))
+
+
+def name_of_bayes(settings: Settings) -> str:
+    return _NAMES_OF_BAYES[settings.bayes_variant]
 
 
 def colour_of_weight(weight: float) -> str:

@@ -80,7 +80,7 @@ def show_held_out_messages(
         terminal.print_line("There is no such message.")
         return
     table = new_table(
-        word_column("Is"),
+        word_column("Label"),
         number_column("Line"),
         text_column("Message"),
         word_column("Heuristic"),

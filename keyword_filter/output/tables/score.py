@@ -15,6 +15,7 @@ from keyword_filter.output.tables.cells_and_columns import (
     colour_of_weight,
     excerpt,
     highlights_of,
+    name_of_bayes,
     new_table,
     number_column,
     text_column,
@@ -65,7 +66,9 @@ def show_summary(terminal: Terminal, tally: Tally, scorer: Scorer) -> None:
         return
     model = scorer.model
     if model:
-        _show_totals(terminal, "Heuristic", tally.heuristic, f"spam above {model.cut:+z.3f}")
+        _show_totals(
+            terminal, "Heuristic", tally.heuristic, f"spam above its cut of {model.cut:+z.3f}"
+        )
         _show_totals(terminal, "Bayes", tally.bayes, _describe_bayes(model))
     if scorer.rules:
         blocked = tally.decided_by_rule["spam"]
@@ -75,6 +78,7 @@ def show_summary(terminal: Terminal, tally: Tally, scorer: Scorer) -> None:
         )
     if model:
         _show_agreement(terminal, tally)
+        _show_legend(terminal, tally, model)
 
 
 class _Columns:
@@ -111,7 +115,7 @@ class _Columns:
         if self._has_keywords_column:
             cells.append(self._keywords(row.score, _KEYWORDS_WIDTH))
         if self._scorer.model and row.score.methods:
-            cells += _method_cells(row.score.methods, self._scorer.model)
+            cells += _method_cells(row.score.methods, row.disagrees, self._scorer.model)
         if self._scorer.rules:
             cells.append(verdict_cell(row.score.verdict))
         return cells
@@ -163,10 +167,9 @@ def _notes(row: ScoreRow) -> list[tuple[str, str]]:
     return notes
 
 
-def _method_cells(score: BothMethods, model: Model) -> list[Text]:
+def _method_cells(score: BothMethods, disagree: bool, model: Model) -> list[Text]:
     # The summary shows the cut with three decimals, and a score must be seen to lie beside that.
     decimals = min(decimals_needed(score.heuristic, edges=[round(model.cut, 3)], least=2), 4)
-    disagree = score.heuristic_verdict != score.bayes_verdict
     return [
         Text(f"{score.heuristic:+z.{decimals}f}"),
         verdict_cell(score.heuristic_verdict),
@@ -178,8 +181,8 @@ def _method_cells(score: BothMethods, model: Model) -> list[Text]:
 
 def _describe_bayes(model: Model) -> str:
     low, high = map(exact_percent, model.settings.unsure_range)
-    description = f"{model.settings.bayes_variant}; spam above {high}"
-    return description if low == high else f"{description}, ham below {low}"
+    description = f"spam if over {high} likely"
+    return description if low == high else f"{description}, ham if under {low}"
 
 
 def _show_totals(terminal: Terminal, name: str, totals: Counter[str], note: str) -> None:
@@ -188,12 +191,17 @@ def _show_totals(terminal: Terminal, name: str, totals: Counter[str], note: str)
 
 
 def _show_agreement(terminal: Terminal, tally: Tally) -> None:
-    line = f"The methods agree on {tally.agreements:,} of {counted(tally.message_count, 'message')}"
-    if disagreements := tally.message_count - tally.agreements:
-        line += f"; ≠ marks the other {disagreements:,}"
-    terminal.print_line(line + ".")
+    messages = counted(tally.message_count, "message")
+    line = f"The methods agree on {tally.message_count - tally.disagreements:,} of {messages}."
+    if tally.disagreements:
+        line += " ≠ marks where just one says spam; `compare` says why."
+    terminal.print_line(line)
 
-    legend = "A + keyword points to spam, a - to ham."
+
+def _show_legend(terminal: Terminal, tally: Tally, model: Model) -> None:
+    terminal.print_line(f"Bayes is {name_of_bayes(model.settings)}.", "dim")
+    terminal.print_line("A keyword with + points to spam, and one with - to ham.", "dim")
     if tally.unsure_without_hit:
-        legend += " With neither, spam becomes unsure."
-    terminal.print_line(legend, "dim")
+        terminal.print_line(
+            "A message with no keyword is never called spam. It is unsure at worst.", "dim"
+        )

@@ -14,7 +14,7 @@ from keyword_filter.messages.records import Record
 from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
-from keyword_filter.scoring.scorer import Score, Selection
+from keyword_filter.scoring.scorer import Selection
 
 
 def draw_scores(
@@ -43,7 +43,7 @@ def watch_scores(spam_filter: KeywordFilter, inputs: MessageInputs, choice: RowC
             changed = sum(row.earlier_verdict is not None for row in rows)
             terminal.print_line(f"{counted(changed, 'verdict')} changed.", "bold")
         # A changed verdict is shown whatever `--only` says.
-        rows = [row for row in rows if row.earlier_verdict or _is_wanted(row.score, choice.only)]
+        rows = [row for row in rows if row.earlier_verdict or _is_wanted(row, choice.only)]
         shown = _changed_first(rows, terminal.row_limit)
         result = ScoreSummary(after.tally, selected=len(rows), table_rows=shown)
         draw_scores(terminal, result, spam_filter, inputs)
@@ -65,10 +65,10 @@ def _with_verdict(row: ScoreRow) -> tuple[Record, str]:
     return row.record, row.score.verdict
 
 
-def _is_wanted(score: Score, only: Sequence[Selection]) -> bool:
-    if not only or score.verdict in only:
+def _is_wanted(row: ScoreRow, only: Sequence[Selection]) -> bool:
+    if not only or row.score.verdict in only:
         return True
-    return "disagree" in only and score.heuristic_verdict != score.bayes_verdict
+    return "disagree" in only and row.disagrees
 
 
 def _changed_first(rows: Sequence[ScoreRow], limit: int) -> list[ScoreRow]:
