@@ -6,7 +6,9 @@ from typing import Any
 
 from keyword_filter.basics.message_fields import Fields, field_of
 from keyword_filter.errors import FilterError
+from keyword_filter.messages.records import Batch, Record
 from keyword_filter.messages.sample_lines import LINE_END, line_of_sample
+from keyword_filter.settings import LABELS, Label
 
 # A program has the fields of a message as a mapping, or as a record of `score_files` has them.
 GivenFields = Mapping[str, Any] | Fields
@@ -42,6 +44,18 @@ def as_fields(given: Iterable[GivenFields], message_count: int) -> list[Fields]:
     return [
         fields if callable(fields) else partial(field_of, dict(fields.items())) for fields in listed
     ]
+
+
+def as_batch(messages: Iterable[str], labels: Iterable[Label | None] | None) -> Batch:
+    """Messages as the records of a file named "messages", each with its label if it has one."""
+    texts = as_texts(messages)
+    listed = [None] * len(texts) if labels is None else list(labels)
+    if len(listed) != len(texts) or not set(listed) <= {*LABELS, None}:
+        raise FilterError(
+            f'labels must be "spam", "ham" or None, for each of the {len(texts):,} messages'
+        )
+    numbered = enumerate(zip(texts, listed, strict=True), 1)
+    return Batch.of(Record("messages", line, text, label) for line, (text, label) in numbered)
 
 
 def require_texts(values: Sequence[object], name: str) -> None:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from keyword_filter.api.arguments import (
     GivenFields,
+    as_batch,
     as_fields,
     as_texts,
     list_lines,
@@ -62,6 +63,7 @@ from keyword_filter.workspace.loading.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from keyword_filter.analysis.audit.findings import Finding
+    from keyword_filter.analysis.comparing.comparison import Comparison
     from keyword_filter.analysis.edit_effects.proposals import Action, Edit, Proposal
     from keyword_filter.analysis.evaluation.result import Evaluation
 
@@ -228,6 +230,28 @@ class KeywordFilter:
         rows = matrix_rows(keywords, snapshot.require_model(), range(len(keywords)))
         return sort_rows(rows, sort)
 
+    # Comparing
+
+    def compare(
+        self,
+        messages: Iterable[str] | None = None,
+        labels: Iterable[Label | None] | None = None,
+        *,
+        progress: Progress = no_progress,
+    ) -> Comparison:
+        """Compare the two methods on these messages, or else on the samples, held out."""
+        if messages is None and labels is None:
+            from keyword_filter.analysis.comparing.held_out import compare_held_out
+
+            return compare_held_out(self._snapshot, progress)
+        batch = as_batch([] if messages is None else messages, labels)
+        return self._compare_batches([lambda: batch])
+
+    def compare_files(self, *paths: PathLike, reading: Reading | None = None) -> Comparison:
+        return self._compare_batches(
+            read_batches(paths, self._read_options(reading).with_any_labels())
+        )
+
     # Measuring
 
     def evaluate(
@@ -358,6 +382,20 @@ class KeywordFilter:
         options = asdict(reading or Reading())
         given = {name: value for name, value in options.items() if value is not None}
         return self.workspace.read_options.with_given(**given)
+
+    def _compare_batches(self, batches: Iterable[PendingBatch]) -> Comparison:
+        from keyword_filter.analysis.comparing.comparison import Comparison, compare_scores
+        from keyword_filter.analysis.comparing.disagreements import ScoredMessages
+
+        self._snapshot.require_model()
+        comparison = Comparison()
+        problems = []
+        for scored in self.score_batches(batches, lambda scored: scored):
+            problems += scored.batch.problems
+            comparison.add(compare_scores(ScoredMessages.of(scored.batch, scored.scores)))
+        if problems:
+            raise FilterError(*summarized(problems))
+        return comparison
 
     def _require_list(self, to_write: bool = False) -> None:
         """Refuse at once, and not after the slow work, if the keyword list cannot serve."""

@@ -3,6 +3,7 @@
 import typer
 
 from keyword_filter.cli.commands import keywords, learn
+from keyword_filter.cli.commands.compare import compare
 from keyword_filter.cli.commands.evaluate import evaluate
 from keyword_filter.cli.commands.explain import explain
 from keyword_filter.cli.commands.init import init
@@ -26,6 +27,7 @@ _SAMPLE_FILES = ("spam", "ham", "model_encoding")
 
 
 def add_other_commands(app: typer.Typer) -> None:
+    add_command(app, compare, listed=OPTIONS.keys() - RULES)
     add_command(app, explain, listed=OPTIONS.keys() - LABELLING)
     add_command(app, matrix, listed=FILES + MATCHING + ALL_WORDS + WEIGHTS)
     add_command(app, evaluate, listed=OPTIONS)

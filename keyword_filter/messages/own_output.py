@@ -10,8 +10,11 @@ from keyword_filter.messages.tables.cells_and_labels import comparable
 # These hold our opinions, which are no labels. A person may correct the one named "verdict".
 VERDICT_COLUMNS = frozenset(["heuristic_verdict", "bayes_verdict", "verdict"])
 
-# The first is the output of `score` and `evaluate`, and the second that of `learn` and `forget`.
-_SIGNATURES = ({"bayes_verdict", "message", "verdict"}, {"outcome", "label", "message"})
+_SIGNATURES = (
+    {"bayes_verdict", "message", "verdict"},  # `score` and `evaluate`
+    {"bayes_verdict", "message", "reason"},  # `compare`
+    {"outcome", "label", "message"},  # `learn` and `forget`
+)
 # A name stands alone in a cell of a header, or is a key of a JSON object.
 _NAME = re.compile(r'(?:^|[,;\t{]) *"?([\w .-]+)(?="?(?:[,;\t]|$)|":)')
 _LINES_TO_SEARCH = 5

@@ -28,6 +28,11 @@ class ReadOptions:
     def without_saved(self) -> Reading:
         return self.given or self.reading
 
+    def with_any_labels(self) -> "ReadOptions":
+        """The same, with labels where a file has any. Those that the user names must be good."""
+        are_named = self.without_saved.label_column or self.without_saved.spam_label
+        return replace(self, labels="optional" if are_named else "if readable")
+
     def with_given(self, **changes: Any) -> "ReadOptions":
         """The same, as if the user had also given these reading options."""
         reading = replace(self.reading, **changes)

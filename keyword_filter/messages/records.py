@@ -1,7 +1,7 @@
 """What every reader makes: messages with the places that they came from, a batch at a time."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress
@@ -43,6 +43,13 @@ class Batch:
     problems: list[Notice] = field(default_factory=list)
     # Then a label was taken for ham only because it is not the one given by `--spam-label`.
     has_guessed_ham: bool = False
+
+    @classmethod
+    def of(cls, records: Iterable[Record]) -> "Batch":
+        batch = cls()
+        for record in records:
+            batch.add(*record)
+        return batch
 
     def __iter__(self) -> Iterator[Record]:
         return map(Record, self.sources, self.lines, self.messages, self.labels, self.fields)

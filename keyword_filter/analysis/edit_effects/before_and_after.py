@@ -29,7 +29,7 @@ class BeforeAndAfter(NamedTuple):
     after: Metrics
 
 
-class Comparison(NamedTuple):
+class HeldOutEffect(NamedTuple):
     """The held-out results of two lists. `changes` are those of Bayes's verdicts."""
 
     heuristic: BeforeAndAfter
@@ -70,9 +70,9 @@ def with_verdicts(samples: Samples, verdicts: Ints) -> Iterable[tuple[Record, st
     return zip(samples.records, VERDICT_NAMES[verdicts].tolist(), strict=True)
 
 
-def compare(samples: Samples, before: MethodScores, after: MethodScores) -> Comparison:
+def effect_on(samples: Samples, before: MethodScores, after: MethodScores) -> HeldOutEffect:
     is_spam = samples.is_spam
-    return Comparison(
+    return HeldOutEffect(
         heuristic=BeforeAndAfter(
             measure_heuristic(before, is_spam), measure_heuristic(after, is_spam)
         ),

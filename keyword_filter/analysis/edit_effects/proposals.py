@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from keyword_filter.analysis.edit_effects.before_and_after import Comparison, compare
+from keyword_filter.analysis.edit_effects.before_and_after import HeldOutEffect, effect_on
 from keyword_filter.analysis.edit_effects.keyword_report import (
     KeywordReport,
     Outcome,
@@ -34,7 +34,7 @@ class Edit(NamedTuple):
     """What an edit came to. Rules, and edits that change nothing, have no `held_out`."""
 
     keywords: list[KeywordReport]
-    held_out: Comparison | None
+    held_out: HeldOutEffect | None
     written: bool = False
     why_not_written: Notice | None = None  # This is for suggestions that are not worth writing.
 
@@ -70,7 +70,7 @@ def propose_keywords(
         recipes = [before, after]
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     reports, scores = measure_edit(snapshot, outcomes, listed, recipes, stand_ins)
-    held_out = compare(snapshot.samples, *scores) if change else None
+    held_out = effect_on(snapshot.samples, *scores) if change else None
     return Proposal(Edit(_with_hints(reports, action), held_out), change)
 
 

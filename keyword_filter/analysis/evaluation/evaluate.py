@@ -32,27 +32,8 @@ from keyword_filter.workspace.loading.snapshot import Snapshot
 def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -> Evaluation:
     snapshot.require_samples()
     samples = snapshot.samples
-    recipe = recipe_of(snapshot.keyword_list)
     folds = split_into_folds(samples, fold_count)
-    trials = StandIns(snapshot, folds, progress).trials_for(recipe)
-
-    caveats = _caveats_about_list(snapshot)
-    if recipe.rounds:
-        caveats.append(
-            notice(
-                "To keep the test fair, suggested keywords were chosen again "
-                "without the samples being tested."
-            )
-        )
-    if in_no_fold := len(samples) - sum(map(np.count_nonzero, folds)):
-        caveats.append(
-            notice(
-                "Too few samples: for {count:,}, the other folds lacked spam or ham, "
-                "and the verdict is unsure.",
-                count=in_no_fold,
-            )
-        )
-
+    trials, caveats = plan_trials(snapshot, folds, progress)
     all_words_scores = _score_all_words(samples, folds, snapshot.settings)
     return Evaluation(
         tested=samples,
@@ -64,6 +45,30 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
         folds=fold_count,
         notices=caveats,
     )
+
+
+def plan_trials(
+    snapshot: Snapshot, folds: Sequence[Mask], progress: Progress
+) -> tuple[list[Trial], list[Notice]]:
+    """The trials that measure the list on these folds, and what a reader should know of them."""
+    recipe = recipe_of(snapshot.keyword_list)
+    caveats = _caveats_about_list(snapshot)
+    if recipe.rounds:
+        caveats.append(
+            notice(
+                "To keep the test fair, suggested keywords were chosen again "
+                "without the samples being tested."
+            )
+        )
+    if in_no_fold := len(snapshot.samples) - sum(map(np.count_nonzero, folds)):
+        caveats.append(
+            notice(
+                "Too few samples: {count:,} could not be tested, as the others lack spam or ham. "
+                "Their verdict is unsure.",
+                count=in_no_fold,
+            )
+        )
+    return StandIns(snapshot, folds, progress).trials_for(recipe), caveats
 
 
 def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evaluation:

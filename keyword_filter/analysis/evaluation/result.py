@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from keyword_filter.analysis.comparing.mcnemar import Contest
 from keyword_filter.analysis.evaluation.metrics import (
     Metrics,
     is_wrong,
@@ -95,12 +96,12 @@ class Evaluation:
         return apply_rules(self.scores.bayes_verdicts, self.deciding_rules, self.rules)
 
     @property
-    def only_heuristic_right(self) -> int:
-        return int(np.count_nonzero(self._bayes_is_wrong & ~self._heuristic_is_wrong))
-
-    @property
-    def only_bayes_right(self) -> int:
-        return int(np.count_nonzero(self._heuristic_is_wrong & ~self._bayes_is_wrong))
+    def contest(self) -> Contest:
+        """Who was right where the methods disagree."""
+        bayes_is_wrong = self._bayes_is_wrong[self.scores.disagree]
+        return Contest(
+            heuristic_right=int(bayes_is_wrong.sum()), bayes_right=int((~bayes_is_wrong).sum())
+        )
 
     @property
     def messages(self) -> list[HeldOutMessage]:

@@ -128,4 +128,4 @@ class StandIns:
 
 def _as_keywords(patterns: Sequence[Sequence[object]]) -> list[Keyword]:
     """JSON gives each pattern back as a plain list."""
-    return [Keyword("", Pattern._make(pattern)) for pattern in patterns]
+    return [Keyword(pattern.spell(), pattern) for pattern in map(Pattern._make, patterns)]

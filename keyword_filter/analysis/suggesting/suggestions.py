@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from keyword_filter.analysis.edit_effects.before_and_after import Comparison, compare
+from keyword_filter.analysis.edit_effects.before_and_after import HeldOutEffect, effect_on
 from keyword_filter.analysis.edit_effects.keyword_report import Outcome
 from keyword_filter.analysis.edit_effects.proposals import (
     Edit,
@@ -66,12 +66,10 @@ def propose_suggestions(
     recipes = [before, recipe_after(change, snapshot)]
     outcomes: dict[Keyword, Outcome] = dict.fromkeys(suggestions, "suggested")
     reports, scores = measure_edit(snapshot, outcomes, staying, recipes, stand_ins)
-    comparison = compare(snapshot.samples, *scores)
+    effect = effect_on(snapshot.samples, *scores)
     is_refresh = replace and bool(before.rounds)
-    objection = _objection(comparison, len(snapshot.samples), is_refresh)
-    return Proposal(
-        Edit(reports, comparison, why_not_written=objection), None if objection else change
-    )
+    objection = _objection(effect, len(snapshot.samples), is_refresh)
+    return Proposal(Edit(reports, effect, why_not_written=objection), None if objection else change)
 
 
 def _nothing(objection: Notice) -> Proposal:
@@ -92,20 +90,20 @@ def _choose(
     return [Keyword(pattern.spell(), pattern, is_suggested=True) for pattern in patterns]
 
 
-def _objection(comparison: Comparison, sample_count: int, is_refresh: bool) -> Notice | None:
+def _objection(effect: HeldOutEffect, sample_count: int, is_refresh: bool) -> Notice | None:
     """Why the new list should not be written, or nothing.
 
     A refresh that does just as well is written, because it has seen more samples.
     """
-    if is_refresh and comparison.gain < 0:
+    if is_refresh and effect.gain < 0:
         return notice(
             "Held out, the present list does better, so it stays. Try again with more samples. "
             "To start afresh all the same, delete its suggested lines and run {suggest}.",
             suggest=SUGGEST,
         )
-    if not is_refresh and comparison.gain <= 0:
+    if not is_refresh and effect.gain <= 0:
         return notice("Held out, they did not help. More samples may change that.")
-    if comparison.bayes.after.mcc * math.sqrt(sample_count) < _DEVIATIONS_ABOVE_CHANCE:
+    if effect.bayes.after.mcc * math.sqrt(sample_count) < _DEVIATIONS_ABOVE_CHANCE:
         return notice(
             "Held out, they did not help more than chance would. Add samples and check their "
             "labels, or write keywords yourself with {add}.",

@@ -48,7 +48,7 @@ class _Result(NamedTuple, Generic[Summary]):
 
 
 class BatchRun(Generic[Summary]):
-    """Scores all the inputs. CSV and JSON Lines are written at once, and `take` gets each summary."""
+    """Scores all the inputs. Exported rows are written at once, and `take` gets each summary."""
 
     def __init__(
         self,

@@ -135,7 +135,7 @@ def _print_messages(
     messages: Sequence[HeldOutMessage], evaluation: Evaluation, output: Output
 ) -> None:
     if output.is_table:
-        show_held_out_messages(output.terminal(), messages, evaluation.unsure_range)
+        show_held_out_messages(output.terminal(), messages, evaluation)
     else:
         output.write(export_tuples(HeldOutMessage._fields, messages))
 

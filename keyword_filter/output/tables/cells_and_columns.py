@@ -14,6 +14,11 @@ from keyword_filter.settings import BayesVariant, Settings
 
 VERDICT_COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
 
+HELD_OUT_NOTE = (
+    "These samples were held out: each was scored by a model counted without it. "
+    "`explain` and `score` count all the samples, so their figures differ."
+)
+
 _NAMES_OF_BAYES: dict[BayesVariant, str] = {
     "cautious": "Bernoulli naive Bayes, with extra caution for short messages",
     "bernoulli": "Bernoulli naive Bayes",
@@ -78,9 +83,13 @@ def keyword_cell(keyword: str) -> Text:
     return excerpt(keyword, _KEYWORD_WIDTH)
 
 
+def is_sample_file(source: str) -> bool:
+    return PurePath(source).name.lower() in ("spam.txt", "ham.txt")
+
+
 def sample_cell(message: str, source: str, width: int) -> Text:
     """A sample, below the name of its file. That is left out where the label tells it."""
-    if PurePath(source).name.lower() in ("spam.txt", "ham.txt"):
+    if is_sample_file(source):
         return excerpt(message, width)
     heading = excerpt(source, _SOURCE_WIDTH, style="bold italic") + "\n"
     return Text.assemble(heading, excerpt(message, width))

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from rich.text import Text
 
-from keyword_filter.analysis.edit_effects.before_and_after import Comparison
+from keyword_filter.analysis.edit_effects.before_and_after import HeldOutEffect
 from keyword_filter.analysis.edit_effects.keyword_report import KeywordReport
 from keyword_filter.analysis.edit_effects.proposals import Edit
 from keyword_filter.messages.records import Record
@@ -133,8 +133,8 @@ def _evidence(row: MatrixRow | None) -> list[str | Text]:
     ]
 
 
-def _show_both_methods(terminal: Terminal, comparison: Comparison) -> None:
-    show_errors(terminal, {"Bayes": comparison.bayes, "Heuristic": comparison.heuristic})
+def _show_both_methods(terminal: Terminal, effect: HeldOutEffect) -> None:
+    show_errors(terminal, {"Bayes": effect.bayes, "Heuristic": effect.heuristic})
 
 
 def _show_wrongly_hit(terminal: Terminal, samples: Sequence[Record], label: Label) -> None:

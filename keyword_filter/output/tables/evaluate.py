@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from keyword_filter.analysis.comparing.mcnemar import Contest
 from keyword_filter.analysis.edit_effects.before_and_after import (
     BeforeAndAfter,
     verdict_changes,
@@ -15,6 +16,7 @@ from keyword_filter.output.tables.before_and_after import (
     show_verdict_changes,
 )
 from keyword_filter.output.tables.cells_and_columns import (
+    HELD_OUT_NOTE,
     excerpt,
     new_table,
     number_column,
@@ -23,6 +25,7 @@ from keyword_filter.output.tables.cells_and_columns import (
     verdict_cell,
     word_column,
 )
+from keyword_filter.output.tables.compare import describe_contest
 from keyword_filter.output.terminal import Terminal
 
 _METHOD_TITLES = {
@@ -51,12 +54,7 @@ _RULE_WIDTH = 200
 def show_evaluation(terminal: Terminal, evaluation: Evaluation) -> None:
     _show_heading(terminal, evaluation)
     _show_metrics(terminal, evaluation)
-    bayes_right = evaluation.only_bayes_right
-    heuristic_right = evaluation.only_heuristic_right
-    terminal.print_line(
-        f"They disagree on {counted(bayes_right + heuristic_right, 'message')}: "
-        f"Bayes was right on {bayes_right:,}, the heuristic on {heuristic_right:,}."
-    )
+    _show_contest(terminal, evaluation.contest)
     _show_thresholds(terminal, evaluation)
     _show_bands(terminal, evaluation)
 
@@ -74,7 +72,7 @@ def show_found_threshold(
 
 
 def show_held_out_messages(
-    terminal: Terminal, messages: Sequence[HeldOutMessage], unsure_range: tuple[float, float]
+    terminal: Terminal, messages: Sequence[HeldOutMessage], evaluation: Evaluation
 ) -> None:
     if not messages:
         terminal.print_line("There is no such message.")
@@ -98,11 +96,13 @@ def show_held_out_messages(
             str(message.line),
             text,
             verdict_cell(message.heuristic_verdict),
-            rounded_percent(message.probability, unsure_range),
+            rounded_percent(message.probability, evaluation.unsure_range),
             verdict_cell(message.bayes_verdict),
         )
     terminal.print(table)
     terminal.print_rows_left_out(len(messages), "message")
+    if evaluation.folds:
+        terminal.print_line(HELD_OUT_NOTE, "dim")
 
 
 def show_evaluation_change(
@@ -142,6 +142,17 @@ def _show_metrics(terminal: Terminal, evaluation: Evaluation) -> None:
         cells = ["n/a" if value is None else format(value, value_format) for value in values]
         table.add_row(title, *cells, style="bold" if field == "errors" else "")
     terminal.print("", table, "")
+
+
+def _show_contest(terminal: Terminal, contest: Contest) -> None:
+    if not sum(contest):
+        terminal.print_line("The methods agree on every message: too few to tell which is better.")
+        return
+    terminal.print_line(
+        f"The methods disagree on {counted(sum(contest), 'message')}, and `compare` says why."
+    )
+    for line in describe_contest(contest):
+        terminal.print_line(line)
 
 
 def _show_thresholds(terminal: Terminal, evaluation: Evaluation) -> None:

@@ -1,0 +1,94 @@
+"""Each reason for a disagreement as a sentence, with the numbers that bear it out."""
+
+from keyword_filter.scoring.matrix_rows import MatrixRow
+from keyword_filter.scoring.model import Model
+from keyword_filter.scoring.reasons import UsualWeights, bayes_bar
+
+# A keyword is called rare if it is in less than this share of either class, and else common.
+_RARE = 0.2
+# In a smaller class, "2 of 9" says more than a percentage.
+_LEAST_FOR_PERCENTAGE = 100
+# With so many hits in each sample that has it, a keyword's share no longer explains its weight.
+_MANY_HITS = 1.25
+
+
+def describe_repeats(model: Model, row: MatrixRow, hits: int, heuristic_once: float) -> str:
+    times = "twice" if hits == 2 else f"{hits:,} times"
+    side = "above" if heuristic_once > model.cut else "not above"
+    return (
+        f"`{row.keyword}` comes {times}, and only the heuristic counts repeats. "
+        f"With each keyword counted once, it would score {heuristic_once:+z.3f}, "
+        f"which is {side} its cut of {model.cut:+z.3f}."
+    )
+
+
+def describe_weights(model: Model, row: MatrixRow, usual: UsualWeights) -> str:
+    in_bayes = row.bayes_weight / usual.bayes
+    in_heuristic = row.heuristic_weight / usual.heuristic
+    evidence = _evidence(model, row)
+    if round(in_bayes, 2) * round(in_heuristic, 2) < 0:
+        sides = f"to {_side(in_bayes)} for Bayes, but to {_side(in_heuristic)} for the heuristic"
+        return f"`{row.keyword}` is {evidence}. So it points {sides}."
+
+    is_rare = max(row.spam_rate, row.ham_rate) < _RARE
+    side = _side(in_bayes + in_heuristic)
+    weaker, stronger = _told_apart(*sorted([abs(in_bayes), abs(in_heuristic)]))
+    if abs(in_bayes) > abs(in_heuristic):
+        trait = "rare but telling: " if is_rare and abs(in_bayes) > 1 else ""
+        swayed, other = "Bayes", "the heuristic"
+    else:
+        trait = "" if is_rare else "common: "
+        swayed, other = "the heuristic", "Bayes"
+    return (
+        f"`{row.keyword}` is {trait}{evidence}. It pulls {swayed} to {side} "
+        f"{stronger} times as hard as an average keyword, but {other} only {weaker} times."
+    )
+
+
+def describe_baseline(
+    model: Model, heuristic: float, log_odds: float, bayes_start: float, bayes_says_spam: bool
+) -> str:
+    origin = "the prior" if model.counts_repeats else "the prior and absent keywords"
+    start = f"Bayes starts at log odds of {bayes_start:+z.2f}, from {origin}"
+    end = f"The keywords found add {log_odds - bayes_start:+z.2f}"
+    _, threshold = model.settings.unsure_range
+    bar = f"{bayes_bar(model):z.3g} ({100 * threshold:.12g}%)"
+    cut = f"{model.cut:+z.3f}"
+    if bayes_says_spam:
+        return (
+            f"The heuristic asks for more, and {heuristic:+z.3f} does not pass its cut of {cut}. "
+            f"{start}. {end}, enough to pass {bar}."
+        )
+    return f"{start}. {end}, too little to pass {bar}. The heuristic's cut of {cut} asks for less."
+
+
+def _evidence(model: Model, row: MatrixRow) -> str:
+    """Such as "in 13% of spam and 0.1% of ham"."""
+    ham_count, spam_count = model.matrix.class_sizes.ravel().tolist()
+    in_spam = _share(row.spam_messages, spam_count)
+    in_ham = _share(row.ham_messages, ham_count)
+    shares = f"in {in_spam} spam and {in_ham} ham"
+    if row.spam_hits + row.ham_hits < _MANY_HITS * (row.spam_messages + row.ham_messages):
+        return shares
+    per_spam = row.spam_hits / spam_count
+    per_ham = row.ham_hits / ham_count
+    return f"{shares}, with {per_spam:.2f} hits per spam and {per_ham:.2f} per ham"
+
+
+def _share(containing: int, class_size: int) -> str:
+    if class_size < _LEAST_FOR_PERCENTAGE:
+        return f"{containing} of {class_size}"
+    if not containing:
+        return "no"
+    percent = 100 * containing / class_size
+    return f"{percent:.0f}% of" if percent >= 10 else f"{percent:.2g}% of"
+
+
+def _side(weight: float) -> str:
+    return "spam" if weight > 0 else "ham"
+
+
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Two numbers with one decimal, or with two if they would look the same."""
+    decimals = 2 if round(first, 1) == round(second, 1) else 1
+    return f"{first:.{decimals}f}", f"{second:.{decimals}f}"
