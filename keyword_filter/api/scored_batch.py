@@ -18,7 +18,7 @@ class ScoreRow(NamedTuple):
     score: Score
     disagrees: bool
     kept: Sequence[str] = ()  # Each is a name and its value, such as "id: 7".
-    earlier_verdict: str | None = None  # `--watch` sets this where the verdict has changed.
+    changes: Sequence[str] = ()  # These are set by `--watch`, such as "Bayes ham → spam".
 
 
 @dataclass(frozen=True)

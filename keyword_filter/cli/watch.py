@@ -9,6 +9,7 @@ from keyword_filter.cli.printing_and_exit_codes import in_command_terms
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.folders import files_in
 from keyword_filter.notices import Notice
+from keyword_filter.output.tables.before_and_after import show_cut_change
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.workspace.finding.workspace import Stamp, stamp_of
 
@@ -41,6 +42,8 @@ class Watcher(Generic[Result]):
         self._last_stamp = self._stamp_of_messages()
         self._before: Result | None = None
         self._after = compute()
+        self._cut_before: float | None = None
+        self._cut_after = self._present_cut()
         self._status = "Watching. Save a file to see what changes; Ctrl-C stops."
         self._problems: Sequence[Notice] = ()
 
@@ -68,11 +71,17 @@ class Watcher(Generic[Result]):
             return True
         self._before = self._after
         self._after = result
+        self._cut_before = self._cut_after
+        self._cut_after = self._present_cut()
         self._status = f"Saved at {time.strftime('%X')}. Ctrl-C stops."
         self._problems = (
             self._filter.reload_problems
         )  # A bad list stays bad when another file is saved.
         return True
+
+    def _present_cut(self) -> float | None:
+        model = None if self._filter.why_no_model else self._filter.scorer.model
+        return model.cut if model else None
 
     def _stamp_of_messages(self) -> Stamp:
         return stamp_of(file.path for path in self._paths for file in files_in(path))
@@ -102,5 +111,7 @@ class Watcher(Generic[Result]):
                 terminal.print_line(error, "bold red")
             else:
                 terminal.print_line(self._status, "dim")
+            if self._cut_before is not None and self._cut_after is not None:
+                show_cut_change(terminal, self._cut_before, self._cut_after)
             self._draw(terminal, self._before, self._after)
         return capture.get()

@@ -11,15 +11,25 @@ from keyword_filter.scoring.verdicts import VERDICT_NAMES
 from keyword_filter.workspace.loading.samples import Samples
 
 
-class VerdictChange(NamedTuple):
-    """A message whose verdict is no longer what it was."""
+class Verdicts(NamedTuple):
+    """One message's verdicts. Without a model, the two methods have none."""
 
-    source: str
-    line: int
-    label: str | None
-    before: str
-    after: str
-    message: str
+    heuristic: str | None
+    bayes: str | None
+    final: str
+
+
+class VerdictChange(NamedTuple):
+    """A message on which some verdict is no longer what it was."""
+
+    record: Record
+    before: Verdicts
+    after: Verdicts
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the final verdict has changed."""
+        return self.before.final != self.after.final
 
 
 class BeforeAndAfter(NamedTuple):
@@ -29,12 +39,21 @@ class BeforeAndAfter(NamedTuple):
     after: Metrics
 
 
+class ListScores(NamedTuple):
+    """The held-out scores of one keyword list, and the cut that it has with all the samples."""
+
+    held_out: MethodScores
+    cut: float
+
+
 class HeldOutEffect(NamedTuple):
-    """The held-out results of two lists. `changes` are those of Bayes's verdicts."""
+    """The held-out results of two lists. Rules play no part in them."""
 
     heuristic: BeforeAndAfter
     bayes: BeforeAndAfter
     changes: list[VerdictChange]
+    cut_before: float
+    cut_after: float
 
     @property
     def gain(self) -> int:
@@ -43,42 +62,45 @@ class HeldOutEffect(NamedTuple):
 
 
 def verdict_changes(
-    before: Iterable[tuple[Record, str]], after: Iterable[tuple[Record, str]]
+    before: Iterable[tuple[Record, Verdicts]], after: Iterable[tuple[Record, Verdicts]]
 ) -> list[VerdictChange]:
-    """Compare two runs of records with their verdicts.
+    """Compare two runs of records with their verdicts. Changed final verdicts come first.
 
     Records are paired by their text, since an edit may have moved, added or removed some. Copies
     of a text are paired in their order, as a rule about senders may give them different verdicts.
     """
-    earlier: dict[str, list[str]] = {}
-    for record, verdict in reversed(list(before)):
-        earlier.setdefault(record.message, []).append(verdict)
+    earlier: dict[str, list[Verdicts]] = {}
+    for record, verdicts in reversed(list(before)):
+        earlier.setdefault(record.message, []).append(verdicts)
     changes = []
-    for record, verdict in after:
+    for record, verdicts in after:
         of_copies = earlier.get(record.message)
-        old_verdict = of_copies.pop() if of_copies else verdict
-        if old_verdict != verdict:
-            change = VerdictChange(
-                record.source, record.line, record.label, old_verdict, verdict, record.message
-            )
-            changes.append(change)
-    return changes
+        old_verdicts = of_copies.pop() if of_copies else verdicts
+        if old_verdicts != verdicts:
+            changes.append(VerdictChange(record, old_verdicts, verdicts))
+    return sorted(changes, key=lambda change: not change.is_final)
 
 
-def with_verdicts(samples: Samples, verdicts: Ints) -> Iterable[tuple[Record, str]]:
-    """Each sample with the name of its verdict, as `verdict_changes` takes them."""
-    return zip(samples.records, VERDICT_NAMES[verdicts].tolist(), strict=True)
+def with_verdicts(
+    samples: Samples, methods: MethodScores, final: Ints
+) -> Iterable[tuple[Record, Verdicts]]:
+    """Each sample with the names of its verdicts, as `verdict_changes` takes them."""
+    columns = (methods.heuristic_verdicts, methods.bayes_verdicts, final)
+    verdicts = map(Verdicts, *(VERDICT_NAMES[column].tolist() for column in columns))
+    return zip(samples.records, verdicts, strict=True)
 
 
-def effect_on(samples: Samples, before: MethodScores, after: MethodScores) -> HeldOutEffect:
+def effect_on(samples: Samples, before: ListScores, after: ListScores) -> HeldOutEffect:
     is_spam = samples.is_spam
+    old = before.held_out
+    new = after.held_out
     return HeldOutEffect(
-        heuristic=BeforeAndAfter(
-            measure_heuristic(before, is_spam), measure_heuristic(after, is_spam)
-        ),
-        bayes=BeforeAndAfter(measure_bayes(before, is_spam), measure_bayes(after, is_spam)),
+        heuristic=BeforeAndAfter(measure_heuristic(old, is_spam), measure_heuristic(new, is_spam)),
+        bayes=BeforeAndAfter(measure_bayes(old, is_spam), measure_bayes(new, is_spam)),
         changes=verdict_changes(
-            with_verdicts(samples, before.bayes_verdicts),
-            with_verdicts(samples, after.bayes_verdicts),
+            with_verdicts(samples, old, final=old.bayes_verdicts),
+            with_verdicts(samples, new, final=new.bayes_verdicts),
         ),
+        cut_before=before.cut,
+        cut_after=after.cut,
     )

@@ -10,7 +10,6 @@ from keyword_filter.matching.matcher import Matcher
 from keyword_filter.messages.records import Record
 from keyword_filter.notices import Notice
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
-from keyword_filter.scoring.model import Model, summarize
 from keyword_filter.settings import Label, Settings
 
 Outcome = Literal[
@@ -44,7 +43,7 @@ def report_on_keywords(
 ) -> list[KeywordReport]:
     """Report on some keywords, with the weights that they have as members of the whole list."""
     counts = counted.counts_of(whole_list)
-    model = Model(summarize(counts, counted.samples.is_spam), settings)
+    model = counted.model_of(whole_list)
     numbers = counted.numbers_of(list(outcomes))
     rows = matrix_rows(counted.keywords, model, numbers)
     messages_by_keyword = counts.messages_by_keyword()

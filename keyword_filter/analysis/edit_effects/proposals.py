@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from keyword_filter.analysis.edit_effects.before_and_after import HeldOutEffect, effect_on
+from keyword_filter.analysis.edit_effects.before_and_after import (
+    HeldOutEffect,
+    ListScores,
+    effect_on,
+)
 from keyword_filter.analysis.edit_effects.keyword_report import (
     KeywordReport,
     Outcome,
@@ -20,7 +24,6 @@ from keyword_filter.notices import Notice
 from keyword_filter.rules.hints import hints_for_keyword, hints_for_rule
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rule_argument
-from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import ListName
 from keyword_filter.workspace.editing.lists import ListChange, parse_entries
 from keyword_filter.workspace.files.editable_lines import Document
@@ -148,11 +151,18 @@ def measure_edit(
     others: Sequence[Keyword],
     recipes: Sequence[Recipe],
     stand_ins: StandIns,
-) -> tuple[list[KeywordReport], list[MethodScores]]:
+) -> tuple[list[KeywordReport], list[ListScores]]:
     """A report on each keyword of an edit, beside the `others`; and each recipe's scores."""
     whole_list = [*others, *outcomes]
+    real_lists = [recipe.real_keywords for recipe in recipes]
     trials_by_recipe = [stand_ins.trials_for(recipe) for recipe in recipes]
     trial_lists = [trial.keywords for trials in trials_by_recipe for trial in trials]
-    counted = CountedSamples(snapshot.samples, [whole_list, *trial_lists], snapshot.settings)
+    counted = CountedSamples(
+        snapshot.samples, [whole_list, *real_lists, *trial_lists], snapshot.settings
+    )
     reports = report_on_keywords(outcomes, whole_list, counted, snapshot.settings)
-    return reports, [counted.run(trials).methods for trials in trials_by_recipe]
+    scores = [
+        ListScores(counted.run(trials).methods, counted.model_of(keywords).cut)
+        for trials, keywords in zip(trials_by_recipe, real_lists, strict=True)
+    ]
+    return reports, scores

@@ -84,6 +84,10 @@ class CountedSamples:
         is_listed[self.numbers_of(keywords)] = True
         return self.counts.of_keywords(is_listed)
 
+    def model_of(self, keywords: Sequence[Keyword]) -> Model:
+        """The model of one list, counted from all the samples."""
+        return Model(summarize(self.counts_of(keywords), self.samples.is_spam), self._settings)
+
     def run(self, trials: Sequence[Trial]) -> HeldOutScores:
         methods = MethodScores.filled(len(self.samples), 0.0, UNSURE)
         results = []

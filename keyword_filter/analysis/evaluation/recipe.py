@@ -23,6 +23,7 @@ class Recipe(NamedTuple):
     handwritten: Sequence[Keyword]
     rounds: Sequence[Round]
     rejected: Sequence[Keyword]
+    real_keywords: Sequence[Keyword]  # These are what the list really holds.
 
 
 def recipe_of(keyword_list: KeywordList) -> Recipe:
@@ -43,7 +44,7 @@ def recipe_of(keyword_list: KeywordList) -> Recipe:
         elif chosen:
             rounds.append(Round(chosen, known, seen=None, deleted_count=0))
         start = end
-    return Recipe(handwritten, rounds, keyword_list.rejected)
+    return Recipe(handwritten, rounds, keyword_list.rejected, keywords)
 
 
 def _round_ends(

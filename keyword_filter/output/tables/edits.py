@@ -11,7 +11,11 @@ from keyword_filter.analysis.edit_effects.keyword_report import KeywordReport
 from keyword_filter.analysis.edit_effects.proposals import Edit
 from keyword_filter.messages.records import Record
 from keyword_filter.output.numbers import counted
-from keyword_filter.output.tables.before_and_after import show_errors, show_verdict_changes
+from keyword_filter.output.tables.before_and_after import (
+    show_cut_change,
+    show_errors,
+    show_verdict_changes,
+)
 from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     keyword_cell,
@@ -54,6 +58,7 @@ def show_keyword_edit(terminal: Terminal, edit: Edit) -> None:
     terminal.print(table)
     if edit.held_out:
         _show_both_methods(terminal, edit.held_out)
+        show_cut_change(terminal, edit.held_out.cut_before, edit.held_out.cut_after)
         show_verdict_changes(terminal, edit.held_out.changes)
 
 

@@ -121,10 +121,10 @@ def show_evaluation_change(
         rows[_METHOD_TITLES[name]] = BeforeAndAfter(earlier, metrics)
     show_errors(terminal, rows)
     changes = verdict_changes(
-        with_verdicts(before.tested, before.final_verdicts),
-        with_verdicts(after.tested, after.final_verdicts),
+        with_verdicts(before.tested, before.scores, before.final_verdicts),
+        with_verdicts(after.tested, after.scores, after.final_verdicts),
     )
-    show_verdict_changes(terminal, changes)
+    show_verdict_changes(terminal, changes, are_held_out=after.folds is not None)
 
 
 def _show_heading(terminal: Terminal, evaluation: Evaluation) -> None:

@@ -162,8 +162,7 @@ def _notes(row: ScoreRow) -> list[tuple[str, str]]:
     if row.score.rule:
         notes.append((f"↳ {_LEADING_FOLDERS.sub('', row.score.rule)}", "bold"))
     notes += [(kept, "dim") for kept in row.kept]
-    if row.earlier_verdict:
-        notes.append((f"● changed: {row.earlier_verdict} → {row.score.verdict}", "bold reverse"))
+    notes += [(f"● {change}", "bold reverse") for change in row.changes]
     return notes
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from keyword_filter.analysis.edit_effects.before_and_after import verdict_changes
+from keyword_filter.analysis.edit_effects.before_and_after import Verdicts, verdict_changes
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.cli.batches.inputs import MessageInputs
@@ -12,6 +12,7 @@ from keyword_filter.cli.printing_and_exit_codes import Output
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.messages.records import Record
 from keyword_filter.output.numbers import counted
+from keyword_filter.output.tables.before_and_after import describe_change
 from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.scorer import Selection
@@ -40,10 +41,10 @@ def watch_scores(spam_filter: KeywordFilter, inputs: MessageInputs, choice: RowC
         rows = after.table_rows
         if before:
             rows = _with_changes_marked(before.table_rows, rows)
-            changed = sum(row.earlier_verdict is not None for row in rows)
-            terminal.print_line(f"{counted(changed, 'verdict')} changed.", "bold")
+            changed = sum(bool(row.changes) for row in rows)
+            terminal.print_line(f"A verdict changed on {counted(changed, 'message')}.", "bold")
         # A changed verdict is shown whatever `--only` says.
-        rows = [row for row in rows if row.earlier_verdict or _is_wanted(row, choice.only)]
+        rows = [row for row in rows if row.changes or _is_wanted(row, choice.only)]
         shown = _changed_first(rows, terminal.row_limit)
         result = ScoreSummary(after.tally, selected=len(rows), table_rows=shown)
         draw_scores(terminal, result, spam_filter, inputs)
@@ -52,17 +53,14 @@ def watch_scores(spam_filter: KeywordFilter, inputs: MessageInputs, choice: RowC
 
 
 def _with_changes_marked(before: Sequence[ScoreRow], after: Sequence[ScoreRow]) -> list[ScoreRow]:
-    changes = verdict_changes(map(_with_verdict, before), map(_with_verdict, after))
-    earlier = {(change.source, change.line, change.message): change.before for change in changes}
-    marked = []
-    for row in after:
-        place = (row.record.source, row.record.line, row.record.message)
-        marked.append(row._replace(earlier_verdict=earlier.get(place)))
-    return marked
+    changes = verdict_changes(map(_with_verdicts, before), map(_with_verdicts, after))
+    described = {change.record: describe_change(change) for change in changes}
+    return [row._replace(changes=described.get(row.record, ())) for row in after]
 
 
-def _with_verdict(row: ScoreRow) -> tuple[Record, str]:
-    return row.record, row.score.verdict
+def _with_verdicts(row: ScoreRow) -> tuple[Record, Verdicts]:
+    score = row.score
+    return row.record, Verdicts(score.heuristic_verdict, score.bayes_verdict, score.verdict)
 
 
 def _is_wanted(row: ScoreRow, only: Sequence[Selection]) -> bool:
@@ -73,5 +71,5 @@ def _is_wanted(row: ScoreRow, only: Sequence[Selection]) -> bool:
 
 def _changed_first(rows: Sequence[ScoreRow], limit: int) -> list[ScoreRow]:
     """As many rows as the limit allows, in their order. The changed ones get a place first."""
-    by_priority = sorted(range(len(rows)), key=lambda index: not rows[index].earlier_verdict)
+    by_priority = sorted(range(len(rows)), key=lambda index: not rows[index].changes)
     return [rows[index] for index in sorted(by_priority[:limit])]
