@@ -1,15 +1,21 @@
 """One message's scores, taken apart into the share of each keyword."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from keyword_filter.basics.arrays import Floats
 from keyword_filter.basics.message_fields import Fields, no_fields
 from keyword_filter.matching.hits import Span
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.scoring.matrix_rows import MatrixRow, matrix_rows
+from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.scorer import Score, Scorer
 from keyword_filter.scoring.weights import sigmoid
+
+_ABSENCES_NAMED = 3
 
 
 class Share(NamedTuple):
@@ -18,6 +24,13 @@ class Share(NamedTuple):
     row: MatrixRow
     hits: int
     heuristic: float
+    log_odds: float
+
+
+class Absence(NamedTuple):
+    """What it adds to the log odds that the message lacks one keyword."""
+
+    row: MatrixRow
     log_odds: float
 
 
@@ -45,6 +58,7 @@ class Explanation(NamedTuple):
     absence_credit: float = 1.0  # The share of the absent keywords' weight that is in `absent`.
     bayes_rule: BayesRule | None = None
     rule_hit: str = ""  # This is the text that the deciding rule hit, as it was written.
+    heaviest_absent: Sequence[Absence] = ()  # These few are part of `absent`.
 
 
 def explain_message(message: str, scorer: Scorer, fields: Fields = no_fields) -> Explanation:
@@ -86,4 +100,14 @@ def explain_message(message: str, scorer: Scorer, fields: Fields = no_fields) ->
         absence_credit=credit,
         bayes_rule=BayesRule(prior_probability, given_spam, given_ham),
         rule_hit=rule_hit,
+        heaviest_absent=_heaviest(
+            scorer.matcher.keywords, model, credit * model.absent_weights * is_absent
+        ),
     )
+
+
+def _heaviest(keywords: Sequence[Keyword], model: Model, absent_weights: Floats) -> list[Absence]:
+    by_size = np.argsort(-np.abs(absent_weights), kind="stable")[:_ABSENCES_NAMED]
+    numbers = [number for number in by_size.tolist() if absent_weights[number]]
+    rows = matrix_rows(keywords, model, numbers)
+    return list(map(Absence, rows, absent_weights[numbers].tolist()))

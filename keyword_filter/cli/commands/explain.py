@@ -25,6 +25,7 @@ from keyword_filter.output.exports.other_commands import export_explanation
 from keyword_filter.output.tables.explain import show_explanation
 
 _MOST_LINES_LISTED = 5
+_USUAL_KEYWORDS_SHOWN = 15
 
 Text = Annotated[str | None, typer.Argument(metavar="TEXT", help="The message itself.")]
 File = Annotated[
@@ -59,7 +60,9 @@ def explain(
     explanation = spam_filter.explain(record.message, record.fields)
 
     if output.is_table:
-        show_explanation(output.terminal(), explanation, spam_filter.scorer, likelihoods)
+        show_explanation(
+            output.terminal(_USUAL_KEYWORDS_SHOWN), explanation, spam_filter.scorer, likelihoods
+        )
     else:
         output.write(export_explanation(explanation))
     if text and _could_be_a_file(text):

@@ -21,6 +21,8 @@ _EXPLANATION_FIELDS = (
     "spam_likelihood",
     "ham_likelihood",
     "rule_hit",
+    "spam_hits",
+    "ham_hits",
 )
 _KEYWORD_EDIT_FIELDS = (
     "keyword",

@@ -29,7 +29,7 @@ def show_matrix(
         number_column("Ham\nhits"),
         number_column("Spam\nmsgs"),
         number_column("Ham\nmsgs"),
-        *(likelihood_columns() if likelihoods else rate_columns),
+        *(_likelihood_columns() if likelihoods else rate_columns),
         number_column("Heuristic\nweight"),
         number_column("Bayes\nweight"),
     )
@@ -42,7 +42,7 @@ def show_matrix(
             f"{row.ham_hits:,}",
             f"{row.spam_messages:,}",
             f"{row.ham_messages:,}",
-            *(likelihood_cells(row) if likelihoods else rates),
+            *(_likelihood_cells(row) if likelihoods else rates),
             weight_cell(row.heuristic_weight, decimals=3),
             weight_cell(row.bayes_weight),
         )
@@ -54,11 +54,11 @@ def show_matrix(
     )
 
 
-def likelihood_columns() -> list[Column]:
+def _likelihood_columns() -> list[Column]:
     return [number_column("P(k|\nspam)"), number_column("P(k|\nham)")]
 
 
-def likelihood_cells(row: MatrixRow) -> list[str]:
+def _likelihood_cells(row: MatrixRow) -> list[str]:
     if not row.is_seen:
         return ["", ""]
     return [f"{row.spam_likelihood:.3g}", f"{row.ham_likelihood:.3g}"]
