@@ -29,3 +29,13 @@ def init(directory: Directory = Path(), empty: Empty = False) -> None:
             "The starter set would not suit your samples, so the new files are empty. "
             f"Once both classes have samples, {in_command_terms(GET_KEYWORDS)}."
         )
+    elif not empty and _has_kept_own_list(is_new_by_path):
+        print_notices(
+            "Your keyword list was kept, and may not suit the starter's samples. "
+            f"To extend it, {in_command_terms(GET_KEYWORDS)}."
+        )
+
+
+def _has_kept_own_list(is_new_by_path: dict[Path, bool]) -> bool:
+    is_new = {path.name.lower(): is_new for path, is_new in is_new_by_path.items()}
+    return is_new["spam.txt"] and not is_new["keywords.txt"]

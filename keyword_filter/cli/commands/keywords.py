@@ -12,6 +12,7 @@ from keyword_filter.cli.open_filter import open_filter
 from keyword_filter.cli.options.parameters import Format, Limit, decode_arguments, option
 from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
+from keyword_filter.errors import FilterError
 from keyword_filter.notices import notice
 from keyword_filter.output.exports.other_commands import (
     export_keyword_edit,
@@ -22,7 +23,7 @@ from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.output.tables.audit import show_findings
 from keyword_filter.output.tables.edits import show_keyword_edit, show_rule_edit, show_suggestions
 from keyword_filter.settings import OTHER_LABEL, ListName
-from keyword_filter.workspace.finding.workspace import RULE_LABELS
+from keyword_filter.workspace.finding.workspace import RULE_LABELS, find_workspace
 
 _USUAL_CHANGES_SHOWN = 10
 _USUAL_SUGGESTIONS_SHOWN = 20
@@ -122,6 +123,8 @@ def _edit_list(
     dry_run: bool,
     output: Output,
 ) -> None:
+    if list_name == "keywords" and not dry_run:
+        _refuse_to_hide_starter_set(options)
     spam_filter = open_filter(options, may_use_starter=output.is_table and dry_run)
     method = spam_filter.add if action == "add" else spam_filter.remove
     texts = decode_arguments(entries)
@@ -144,6 +147,16 @@ def _edit_list(
             print_notices(f"{report.keyword} still applies from {place}; delete it there.")
     if list_name == "keywords":
         print_notices(*spam_filter.advice())
+
+
+def _refuse_to_hide_starter_set(options: SharedOptions) -> None:
+    """Beside a new list the starter set would no longer stand in, and `score` would fail."""
+    workspace = find_workspace(options.directory, options.given, may_use_starter=True)
+    if workspace.files["keywords"].is_starter:
+        raise FilterError(
+            "this folder has no filter to edit yet; first run `keyword-filter init` for a copy of "
+            "the starter set, or `keyword-filter init --empty` to start your own"
+        )
 
 
 def _print_edit(edit: Edit, list_name: ListName, output: Output) -> None:

@@ -115,11 +115,9 @@ class Workspace:
         if len(lacking) == 1:
             return notice("add some samples with {learn}", learn=learn_term(lacking[0]))
         return notice(
-            "give {folder}, or add samples with {learn_spam} and {learn_ham}, "
+            "write your samples there, one message on each line; or give {folder}; "
             "or run `keyword-filter init` for a demonstration set",
             folder=FOLDER_OPTION,
-            learn_spam=learn_term("spam"),
-            learn_ham=learn_term("ham"),
         )
 
 
