@@ -27,6 +27,7 @@ from keyword_filter.api.arguments import (
 from keyword_filter.api.scored_batch import ScoredBatch, Summary, score_and_summarize
 from keyword_filter.basics.progress import Progress, no_progress
 from keyword_filter.errors import FilterError, refusal, require_choice, summarized
+from keyword_filter.matching.keyword_hints import notices_for_unseen
 from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
@@ -229,6 +230,10 @@ class KeywordFilter:
         keywords = snapshot.matcher.keywords
         rows = matrix_rows(keywords, snapshot.require_model(), range(len(keywords)))
         return sort_rows(rows, sort)
+
+    def keyword_hints(self) -> list[Notice]:
+        """Names the keywords that are in no sample, with a remedy where one can be guessed."""
+        return notices_for_unseen(self._snapshot.unseen_keywords(), self.settings)
 
     # Comparing
 

@@ -105,12 +105,13 @@ class Watcher(Generic[Result]):
         terminal.row_limit = rows
         with terminal.capture() as capture:
             if self._problems:
-                error = (
-                    f"Error: {in_command_terms(self._problems[0])}. Showing the last good result."
-                )
+                problem = in_command_terms(self._problems[0]).removesuffix(".")
+                error = f"Error: {problem}. Showing the last good result."
                 terminal.print_line(error, "bold red")
             else:
                 terminal.print_line(self._status, "dim")
+            for hint in self._filter.keyword_hints():
+                terminal.print_line(in_command_terms(hint), "yellow")
             if self._cut_before is not None and self._cut_after is not None:
                 show_cut_change(terminal, self._cut_before, self._cut_after)
             self._draw(terminal, self._before, self._after)

@@ -20,6 +20,7 @@ from keyword_filter.basics.arrays import Ints
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.entries import Entry, distinct
+from keyword_filter.matching.keyword_hints import seems_meant_as_regex
 from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.rules.rule_set import RuleSet
@@ -41,16 +42,6 @@ Flaw = Literal[
 ]
 _GRAVEST_FIRST = get_args(Flaw)
 
-_LIKE_A_REGEX = re.compile(
-    r"""(?x)
-      \.[*+?]. | .\.[*+]             # A repeated dot, as in a.*b
-    | \[.+-.+\]                      # A range, as in [a-z]
-    | \\[bwsDWS.] | \\d[+?]          # An escape that only a regex has
-    | \{\d*,\d*\}                    # A repeat, as in {2,5}
-    | \w\|\w                         # A choice, as in a|b
-    | ^\^\w | [^\W\d]\$$             # An anchor, as in ^win or win$
-    """
-)
 _HASH_NOTE = re.compile(r"\s#+\s")
 # A tab is harmless, and U+FE0F belongs to many emoji.
 _INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\p{Cc}]--[\t\ufe0f]]")
@@ -173,8 +164,7 @@ def _miswritten(listed: Sequence[Keyword], settings: Settings) -> Iterator[Findi
         first = first_by_pattern.setdefault(keyword.pattern, keyword)
         if first is not keyword:
             yield _finding(keyword, "duplicate", f"the same as {_cite(first)}")
-        may_be_meant_as_regex = settings.match != "regex" and not keyword.is_suggested
-        if may_be_meant_as_regex and _LIKE_A_REGEX.search(keyword.written):
+        if seems_meant_as_regex(keyword, settings):
             yield _finding(keyword, "malformed", "looks like a regex, but is matched literally")
         if invisible := _INVISIBLE.search(keyword.written):
             yield _finding(keyword, "malformed", f"holds the invisible U+{ord(invisible[0]):04X}")

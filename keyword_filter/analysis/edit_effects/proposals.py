@@ -1,6 +1,6 @@
 """Works out what `add` and `remove` would do to a list. Nothing is written here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from keyword_filter.analysis.edit_effects.before_and_after import (
@@ -19,12 +19,13 @@ from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.entries import AnyEntry, Entry, distinct
+from keyword_filter.matching.keyword_hints import remedies_for_unseen
 from keyword_filter.matching.keyword_syntax import Keyword, parse_argument
 from keyword_filter.notices import Notice
 from keyword_filter.rules.hints import hints_for_keyword, hints_for_rule
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rule_argument
-from keyword_filter.settings import ListName
+from keyword_filter.settings import ListName, Settings
 from keyword_filter.workspace.editing.lists import ListChange, parse_entries
 from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.loading.samples import has_both_classes
@@ -61,7 +62,9 @@ def propose_keywords(
     outcomes, change = _plan(action, keywords, listed, "keywords")
     if not has_both_classes(snapshot.samples.is_spam):
         reports = [KeywordReport(keyword.written, outcomes[keyword]) for keyword in outcomes]
-        return Proposal(Edit(_with_hints(reports, action), held_out=None), change)
+        return Proposal(
+            Edit(_with_hints(reports, outcomes, snapshot.settings), held_out=None), change
+        )
 
     recipes = []
     if change:
@@ -74,7 +77,7 @@ def propose_keywords(
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     reports, scores = measure_edit(snapshot, outcomes, listed, recipes, stand_ins)
     held_out = effect_on(snapshot.samples, *scores) if change else None
-    return Proposal(Edit(_with_hints(reports, action), held_out), change)
+    return Proposal(Edit(_with_hints(reports, outcomes, snapshot.settings), held_out), change)
 
 
 def propose_rules(
@@ -104,10 +107,18 @@ def propose_rules(
     return Proposal(Edit(reports, held_out=None), change)
 
 
-def _with_hints(reports: list[KeywordReport], action: Action) -> list[KeywordReport]:
-    if action == "remove":
-        return reports
-    return [report._replace(hints=hints_for_keyword(report.keyword)) for report in reports]
+def _with_hints(
+    reports: Sequence[KeywordReport], keywords: Iterable[Keyword], settings: Settings
+) -> list[KeywordReport]:
+    hinted = []
+    for report, keyword in zip(reports, keywords, strict=True):
+        hints = []
+        if report.outcome in ("added", "already listed"):
+            hints = hints_for_keyword(keyword.written)
+            if not (report.row and report.row.is_seen):
+                hints += remedies_for_unseen([keyword], settings)
+        hinted.append(report._replace(hints=hints))
+    return hinted
 
 
 def _in_other_lists(rule: Rule, snapshot: Snapshot, own_source: str) -> list[str]:

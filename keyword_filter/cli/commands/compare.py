@@ -99,6 +99,7 @@ def _compare_messages(spam_filter: KeywordFilter, inputs: MessageInputs, output:
 
 def _show(spam_filter: KeywordFilter, comparison: Comparison, output: Output) -> None:
     show_comparison(output.terminal(), comparison, spam_filter.settings)
+    print_notices(*spam_filter.keyword_hints())
 
 
 def _watch(spam_filter: KeywordFilter, inputs: MessageInputs, output: Output) -> None:

@@ -85,6 +85,8 @@ def evaluate(
         _find_threshold(spam_filter, compute(), rate, save, output)
     else:
         _print_evaluation(compute(), only_kind, mistakes, output)
+        if output.is_table:
+            print_notices(*spam_filter.keyword_hints())
 
 
 def _check_modes(

@@ -7,7 +7,7 @@ import typer
 from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import Format, Likelihoods, Limit
 from keyword_filter.cli.options.shared import SharedOptions
-from keyword_filter.cli.printing_and_exit_codes import Output
+from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
 from keyword_filter.output.exports.other_commands import export_tuples
 from keyword_filter.output.tables.matrix import show_matrix
 from keyword_filter.scoring.matrix_rows import MatrixOrder, MatrixRow
@@ -30,5 +30,6 @@ def matrix(
     rows = spam_filter.matrix(sort)
     if output.is_table:
         show_matrix(output.terminal(), rows, spam_filter.sample_counts, likelihoods)
+        print_notices(*spam_filter.keyword_hints())
     else:
         output.write(export_tuples(MatrixRow._fields, rows))

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.entries import distinct
+from keyword_filter.matching.keyword_hints import remedies_for_unseen
 from keyword_filter.matching.keyword_list import KeywordList, all_words, parse_keyword_list
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.notices import GET_KEYWORDS, Notice, learn_term, notice
 from keyword_filter.rules.rule_set import RuleSet
@@ -94,6 +97,12 @@ class Snapshot:
             return Scorer(Matcher([], self.settings), None, self.rules)
         raise FilterError(self.why_no_model())
 
+    def unseen_keywords(self) -> list[Keyword]:
+        """The keywords that no sample contains. With no model to tell, there are none."""
+        if not self.model:
+            return []
+        return list(compress(self.matcher.keywords, ~self.model.matrix.is_seen))
+
     def has_sound_lists(self) -> bool:
         """Whether the keywords and the rules can all be parsed."""
         try:
@@ -126,6 +135,8 @@ class Snapshot:
                     learn=learn_term(label),
                 )
         name = self._keyword_file.name
+        if remedies := remedies_for_unseen(self.matcher.keywords, self.settings):
+            return notice("no sample contains a keyword. {remedy}", remedy=remedies[0]).at(name)
         if self.matcher.keywords:
             return notice("no sample contains a keyword; {remedy}", remedy=GET_KEYWORDS).at(name)
         if self._keyword_file.is_missing:

@@ -25,6 +25,7 @@ from keyword_filter.cli.printing_and_exit_codes import (
     USUAL_TABLE_ROWS,
     ExitCode,
     Output,
+    print_notices,
     write_stdout,
 )
 from keyword_filter.errors import FilterError, require_choice
@@ -99,6 +100,7 @@ def _score_once(
         from keyword_filter.cli.commands.score.display import draw_scores
 
         draw_scores(choice.output.terminal(), total, spam_filter, inputs)
+        print_notices(*spam_filter.keyword_hints())
 
     if run.has_problems:
         raise typer.Exit(ExitCode.ERROR)
