@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from keyword_filter import __version__
+from keyword_filter.cli.command_group import CommandGroup
 from keyword_filter.cli.commands.score.command import score
 from keyword_filter.cli.options.help_layout import LABELLING
 from keyword_filter.cli.options.shared import add_command
@@ -28,15 +29,21 @@ Version = Annotated[
 
 
 def _top_level(version: Version = False) -> None:
-    """Score messages as spam or ham, by a keyword list and samples that you can read and edit.
+    """Score messages as spam or ham (good) in two ways, and compare the two: a heuristic that
+    subtracts keyword frequencies, and naive Bayes.
 
-    Run `keyword-filter score` in an empty folder to see it work on the starter set.
+    A filter is three text files in the current folder. spam.txt and ham.txt have a sample message
+    on each line, and KeyWords.txt has a keyword on each line. Edit them in any editor.
+
+    In an empty folder, `score` and `compare` use a built-in starter set.
     """
 
 
 def build_app(only_score: bool = False) -> typer.Typer:
     """With `only_score`, the other commands are not imported. That makes each mail quicker."""
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True)
+    app = typer.Typer(
+        cls=CommandGroup, add_completion=False, rich_markup_mode=None, no_args_is_help=True
+    )
     help_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
     app.callback(context_settings=help_settings)(_top_level)
     add_command(app, score, listed=OPTIONS.keys() - LABELLING)
@@ -90,4 +97,6 @@ def _print_usage_error(message: str) -> None:
         write_stderr(message)
     else:
         on_one_line = " ".join(message.split()).rstrip(".")
-        print_errors(f"{on_one_line}; see --help")
+        is_unquoted = "extra argument" in on_one_line
+        remedy = "put quotes around text that has spaces" if is_unquoted else "see --help"
+        print_errors(f"{on_one_line}; {remedy}")

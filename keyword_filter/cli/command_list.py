@@ -1,7 +1,8 @@
-"""The list of all the commands but `score`, in the order in which `--help` shows them."""
+"""The list of all the commands but `score`, with the shared options that each lists."""
 
 import typer
 
+from keyword_filter.cli.command_group import CommandGroup
 from keyword_filter.cli.commands import keywords, learn
 from keyword_filter.cli.commands.compare import compare
 from keyword_filter.cli.commands.evaluate import evaluate
@@ -35,7 +36,7 @@ def add_other_commands(app: typer.Typer) -> None:
     app.command(cls=GroupedCommand)(init)
     add_command(app, r_script, listed=R_SCRIPT_OPTIONS, accepted=R_SCRIPT_OPTIONS)
 
-    group = _add_group(app, "keywords", "Edit, check and extend the keywords and rules.")
+    group = _add_group(app, "keywords", "Edit the list: add, remove, suggest or audit keywords.")
     for command in keywords.add, keywords.remove, keywords.audit:
         add_command(group, command, listed=FILES + RULES + MATCHING + WEIGHTS + VERDICTS)
     add_command(group, keywords.suggest, listed=("case_sensitive", *FILES, *WEIGHTS, *VERDICTS))
@@ -47,6 +48,6 @@ def add_other_commands(app: typer.Typer) -> None:
 
 
 def _add_group(app: typer.Typer, name: str, description: str) -> typer.Typer:
-    group = typer.Typer(help=description, no_args_is_help=True)
+    group = typer.Typer(cls=CommandGroup, help=description, no_args_is_help=True)
     app.add_typer(group, name=name)
     return group

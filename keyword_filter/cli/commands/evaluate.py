@@ -62,7 +62,7 @@ def evaluate(
     format: Format = "table",
     limit: Limit = None,
 ) -> None:
-    """Measure both methods on messages that they have not seen."""
+    """Count the errors of both methods, on messages that they have not seen."""
     output = Output(format, limit)
     spam_file = at_most_one("--test-spam", test_spam)
     ham_file = at_most_one("--test-ham", test_ham)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from keyword_filter.cli.batches.inputs import find_inputs
 from keyword_filter.cli.open_filter import open_to_score
 from keyword_filter.cli.options.parameters import (
     Format,
@@ -27,12 +28,14 @@ from keyword_filter.output.tables.explain import show_explanation
 _MOST_LINES_LISTED = 5
 _USUAL_KEYWORDS_SHOWN = 15
 
-Text = Annotated[str | None, typer.Argument(metavar="TEXT", help="The message itself.")]
+Text = Annotated[
+    str | None, typer.Argument(metavar="TEXT", help="The message itself or, with --line, its file.")
+]
 File = Annotated[
     list[str] | None, option("--file", "Read the message from this file, in place of TEXT.", "FILE")
 ]
 Line = Annotated[
-    int | None, option("--line", "With --file, explain the message that starts on this line.", "N")
+    int | None, option("--line", "Explain this line of the file, or of message.txt.", "N")
 ]
 
 
@@ -45,18 +48,22 @@ def explain(
     format: Format = "table",
     limit: Limit = None,
 ) -> None:
-    """Show each keyword's share of one message's scores."""
+    """Work out one message's two scores, keyword by keyword."""
     output = Output(format, limit)
     file = at_most_one("--file", files)
-    is_by_text = text is not None and file is None and line is None
-    is_by_file = text is None and file is not None
-    if not (is_by_text or is_by_file):
-        raise FilterError("give the message as TEXT, or else as --file FILE [--line N]")
+    if line is not None and file is None:
+        # A line is of a file, so TEXT names one. With none named, it is the one that `score` reads.
+        file, text = text, None
+    if (text is not None and file is not None) or (text, file, line) == (None, None, None):
+        raise FilterError(
+            'give one message, as in `explain "win money"` or `explain FILE --line 3`'
+        )
 
     spam_filter = open_to_score(options, may_use_starter=output.is_table)
     texts = [] if text is None else decode_arguments([text])
-    records = read_records(files or [], spam_filter.workspace.read_options, texts)
-    record = _choose_record(records, file, line)
+    inputs = find_inputs(spam_filter.workspace, [] if file is None else [file], texts, keep=[])
+    records = read_records(inputs.paths, inputs.options, inputs.texts)
+    record = _choose_record(records, "".join(inputs.paths), line)
     explanation = spam_filter.explain(record.message, record.fields)
 
     if output.is_table:
@@ -71,7 +78,7 @@ def explain(
         )
 
 
-def _choose_record(records: Sequence[Record], file: str | None, line: int | None) -> Record:
+def _choose_record(records: Sequence[Record], file: str, line: int | None) -> Record:
     chosen = [record for record in records if line is None or record.line == line]
     if len(chosen) == 1:
         return chosen[0]

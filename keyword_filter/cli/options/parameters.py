@@ -2,6 +2,8 @@
 
 import glob
 import os
+import re
+import shlex
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
@@ -11,6 +13,9 @@ from keyword_filter.cli.printing_and_exit_codes import OutputFormat
 from keyword_filter.errors import FilterError
 
 Value = TypeVar("Value")
+
+# This is a name with an extension, or one word with a slash in it.
+_LIKE_A_PATH = re.compile(r"^(?:\S+ )?\S*\.\w{1,6}$|^\S*[/\\]\S*$")
 
 
 def option(flag: str, description: str, metavar: str | None = None, hidden: bool = False) -> Any:
@@ -30,6 +35,21 @@ def expand_wildcards(paths: list[str] | None) -> list[str]:
     return expanded
 
 
+def _message_files(arguments: list[str] | None) -> list[str]:
+    """People often give a message itself where a file belongs."""
+    paths = expand_wildcards(arguments)
+    if paths and not any(map(_may_be_a_file, paths)):
+        text = shlex.quote(" ".join(paths))
+        raise FilterError(
+            f"there is no file {text}; to give the message itself, type --text {text}"
+        )
+    return paths
+
+
+def _may_be_a_file(argument: str) -> bool:
+    return argument == "-" or os.path.lexists(argument) or bool(_LIKE_A_PATH.search(argument))
+
+
 Format = Annotated[OutputFormat, typer.Option(help="How to print the result.")]
 Limit = Annotated[
     int | None,
@@ -40,7 +60,7 @@ Limit = Annotated[
 Inputs = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="FILE", help="Files or folders of messages; - is stdin.", callback=expand_wildcards
+        metavar="FILE", help="Files or folders of messages; - is stdin.", callback=_message_files
     ),
 ]
 Texts = Annotated[

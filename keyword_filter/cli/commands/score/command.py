@@ -59,7 +59,7 @@ def score(
     check: Check = False,
     watch: Watch = False,
 ) -> None:
-    """Score messages by both methods and the rules. With none given, score message.txt."""
+    """Score messages by both methods. With none given, score message.txt."""
     paths = files or []
     if format == "mail":
         has_row_options = any([texts, only, keep, watch, limit is not None])
