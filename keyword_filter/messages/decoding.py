@@ -7,18 +7,49 @@ from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 import numpy as np
+import webencodings
 
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
 from keyword_filter.errors import FilterError, refusal
-from keyword_filter.notices import option_term
+from keyword_filter.notices import notice, option_term
 
 STDIN = "-"
 BOM = "\ufeff"
 BLOCK_BYTES = 2**19
 
+_NO_MARK = webencodings.lookup("latin1")
+_ANSI_MESSAGES = option_term("encoding", "cp1252")
+# Where the filter's own files are ANSI, the messages usually are too, and would be the next error.
+_REMEDY_FOR_ANSI = {
+    "encoding": _ANSI_MESSAGES,
+    "model_encoding": notice(
+        "{for_model} for the samples and lists, and {for_messages} for the messages",
+        for_model=option_term("model_encoding", "cp1252"),
+        for_messages=_ANSI_MESSAGES,
+    ),
+}
+
 # Each message costs memory while it is scored, so very short lines come in smaller blocks.
 _MOST_LINES_IN_BLOCK = 2**13
 _LONGEST_LINE_BYTES = 4 * MAX_MESSAGE_CHARACTERS
+
+
+def encoding_of(head: bytes, given: str | None) -> str | None:
+    """The encoding of a file that starts so: that of its byte order mark, or else the given one.
+
+    None is UTF-8. The encoding of a mark does not drop the mark, so an edit can keep it.
+    """
+    if given and codecs.lookup(given).name.startswith("utf-32"):
+        return given  # Its mark starts as that of UTF-16 does, and browsers do not know it.
+    _, marked = webencodings.decode(head[:3], _NO_MARK)
+    if marked is _NO_MARK:
+        return given
+    return None if marked.name == "utf-8" else str(marked.name)
+
+
+def text_of_head(head: bytes, given: str | None) -> str:
+    """The start of a file as text, which is good enough to tell its format by."""
+    return head.decode(encoding_of(head, given) or "utf-8", "replace").removeprefix(BOM)
 
 
 class FileEncoding(NamedTuple):
@@ -31,11 +62,11 @@ class FileEncoding(NamedTuple):
         """The error for a line that is not in this encoding."""
         others = f", nor are {other_lines:,} more lines near it" if other_lines else ""
         return refusal(
-            "this is not {encoding} text{others}; "
-            "save it as UTF-8, or name it with {option} (cp1252, latin-1, utf-16)",
+            "this is not {encoding} text{others}; save it as UTF-8, or name its encoding. "
+            "For what Windows saves as ANSI, give {remedy}",
             encoding=self.name or "UTF-8",
             others=others,
-            option=option_term(self.option),
+            remedy=_REMEDY_FOR_ANSI[self.option],
         ).at(source, line)
 
 
@@ -77,7 +108,7 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
 
 
 def read_blocks(
-    file: io.BufferedIOBase,
+    file: io.BufferedReader,
     source: str,
     encoding: FileEncoding,
     longest_line: int = _LONGEST_LINE_BYTES,
@@ -86,6 +117,7 @@ def read_blocks(
 
     That is why `open()` in text mode will not do: it can only wait for a line, or for a size.
     """
+    encoding = encoding._replace(name=encoding_of(file.peek(), encoding.name))
     converter = _Converter(source, encoding)
     line = 1
     unfinished_line = bytearray()
@@ -100,7 +132,7 @@ def read_blocks(
         unfinished_line += rest
         if len(unfinished_line) > longest_line:
             raise FilterError(MESSAGE_TOO_LONG).at(source, line)
-    unfinished_line += converter.finish(line)
+    converter.finish(line)
     if unfinished_line:
         yield Block(source, line, bytes(unfinished_line), encoding)
 
@@ -121,7 +153,7 @@ def _in_parts(lines: bytes) -> Iterator[tuple[bytes, int]]:
 class _Converter:
     """Turns the pieces of one file into UTF-8, with no BOM and with line feeds for line ends.
 
-    A piece may end anywhere: inside a character, inside the BOM, or between a CR and its LF.
+    A piece may end anywhere: inside a character, or between a CR and its LF.
     """
 
     def __init__(self, source: str, encoding: FileEncoding) -> None:
@@ -130,24 +162,23 @@ class _Converter:
         # UTF-8 passes through undecoded, which leaves that work to whoever takes the block.
         self._decoder = codecs.getincrementaldecoder(encoding.name)() if encoding.name else None
         self._is_at_start = True
-        self._start_of_bom = b""
         self._ended_with_return = False
 
     def convert(self, data: bytes, line: int) -> bytes:
         """Convert the next piece. `line` is the line that it starts in, for errors."""
         data = self._to_utf_8(data, line)
-        if self._is_at_start:
-            data = self._without_bom(data)
+        if self._is_at_start and data:
+            self._is_at_start = False
+            data = data.removeprefix(codecs.BOM_UTF8)
             self._refuse_binary(data)
         return self._with_line_feeds(data)
 
-    def finish(self, line: int) -> bytes:
-        """What is still held back when the file has ended."""
+    def finish(self, line: int) -> None:
+        """Raise if the file has ended inside a character."""
         if self._decoder:
             undecoded, _ = self._decoder.getstate()
             if undecoded:
                 raise self._encoding.error(self._source, line)
-        return self._start_of_bom
 
     def _to_utf_8(self, data: bytes, line: int) -> bytes:
         if not self._decoder:
@@ -159,21 +190,12 @@ class _Converter:
                 line += error.object[: error.start].count(b"\n")
             raise self._encoding.error(self._source, line) from None
 
-    def _without_bom(self, data: bytes) -> bytes:
-        data = self._start_of_bom + data
-        if data != codecs.BOM_UTF8 and codecs.BOM_UTF8.startswith(data):
-            self._start_of_bom = data
-            return b""
-        self._start_of_bom = b""
-        self._is_at_start = False
-        return data.removeprefix(codecs.BOM_UTF8)
-
     def _refuse_binary(self, data: bytes) -> None:
         # Real mail has a stray NUL now and then, but never one in every fifty bytes.
         if data.count(0) > 1 + len(data) // 50:
             raise refusal(
-                "this is a binary file, or UTF-16; "
-                "give a text file, or its {option}, such as utf-16",
+                "this is a binary file, or UTF-16 with no byte order mark; "
+                "give a text file, or its {option}, such as utf-16-le",
                 option=option_term(self._encoding.option),
             ).at(self._source, 1)
 

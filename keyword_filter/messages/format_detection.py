@@ -6,7 +6,7 @@ from dataclasses import replace
 from io import BufferedReader
 
 from keyword_filter.errors import FilterError, refusal
-from keyword_filter.messages.decoding import BOM, STDIN, source_name
+from keyword_filter.messages.decoding import STDIN, source_name, text_of_head
 from keyword_filter.messages.mail.syntax import HEADER_NAME, HEADER_VALUE
 from keyword_filter.messages.own_output import options_for_own_output, own_names_in
 from keyword_filter.messages.read_options import ReadOptions
@@ -44,9 +44,7 @@ _UNREADABLE_STARTS = {
     ),
 }
 # Markup starts with a declaration, or with a tag on each of its first two lines.
-_MARKUP_START = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*<(?i:\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<\w)"
-)
+_MARKUP_START = re.compile(r"\s*<(?i:\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<\w)")
 
 # An envelope line is "From " with a sender at most, or with a time. A header follows it.
 _MBOX_START = re.compile(rf"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:{HEADER_NAME}|\Z)")
@@ -72,8 +70,7 @@ _JSON_START = re.compile(
 def options_for(path: str, file: BufferedReader, options: ReadOptions) -> ReadOptions:
     """The options to read an open file with. They change if it is this program's own output."""
     given = options.without_saved
-    head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES].decode(given.encoding or "utf-8", "replace")
-    head = head.lstrip(BOM).lstrip()
+    head = text_of_head(file.peek(_HEAD_BYTES)[:_HEAD_BYTES], given.encoding).lstrip()
     names = own_names_in(head, may_have_title=_suffix(path) in (".csv", ".tsv"))
     if not names:
         return options
@@ -91,13 +88,13 @@ def format_of(
         return reading.input_format
 
     head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
-    _refuse_unreadable(path, head, allow_markup=in_folder and bool(reading.html))
+    text = text_of_head(head, reading.encoding)
+    _refuse_unreadable(path, head, text, allow_markup=in_folder and bool(reading.html))
     suffix = _suffix(path)
     if suffix in FORMAT_BY_SUFFIX:
         return FORMAT_BY_SUFFIX[suffix]
 
-    text = head.decode(reading.encoding or "utf-8", "replace")
-    text = LINE_END.sub("\n", text).lstrip(BOM + "\n")
+    text = LINE_END.sub("\n", text).lstrip("\n")
     if _MBOX_START.match(text):
         return "mbox"
     if _starts_as_mail(text, may_be_samples=suffix == ".txt" and not in_folder):
@@ -116,11 +113,11 @@ def _suffix(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def _refuse_unreadable(path: str, head: bytes, allow_markup: bool) -> None:
+def _refuse_unreadable(path: str, head: bytes, text: str, allow_markup: bool) -> None:
     for start, description in _UNREADABLE_STARTS.items():
         if start.match(head):
             raise FilterError(f"{source_name(path)} is {description}")
-    if _MARKUP_START.match(head) and not allow_markup:
+    if _MARKUP_START.match(text) and not allow_markup:
         raise refusal(
             "{source} is XML or HTML; convert it to CSV or JSON, or give {as_lines}",
             source=source_name(path),

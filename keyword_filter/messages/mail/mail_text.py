@@ -9,6 +9,7 @@ from typing import NamedTuple
 from keyword_filter.basics.limits import MAX_MAIL_BYTES
 from keyword_filter.basics.message_fields import Fields
 from keyword_filter.errors import FilterError
+from keyword_filter.messages.decoding import encoding_of
 from keyword_filter.messages.html.visible_text import html_to_text
 from keyword_filter.messages.mail.charsets import charset_in_html, decode
 from keyword_filter.messages.mail.header_decoding import header_value
@@ -32,6 +33,8 @@ def read_mail(raw: bytes, encoding: str | None) -> Mail:
     """Decode a mail. `encoding` serves where the mail declares no charset that is known."""
     if len(raw) > MAX_MAIL_BYTES:
         raise FilterError("a mail may be 64 MiB at most, with its attachments; leave it out")
+    if utf_16 := encoding_of(raw, None):
+        raw = raw.decode(utf_16, "replace").encode()
     if b"\0" in raw[:32]:
         raise FilterError("this mail is binary or UTF-16; export it as .eml, or save it as UTF-8")
     mail = Part(memoryview(_unwrapped(raw)))

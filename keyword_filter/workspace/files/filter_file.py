@@ -4,12 +4,18 @@ import io
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from keyword_filter.errors import FilterError, refusal
-from keyword_filter.messages.decoding import FileEncoding, open_bytes, read_blocks, source_name
+from keyword_filter.messages.decoding import (
+    FileEncoding,
+    encoding_of,
+    open_bytes,
+    read_blocks,
+    source_name,
+)
 from keyword_filter.messages.format_detection import FORMAT_BY_SUFFIX, format_of, options_for
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_records
@@ -49,8 +55,7 @@ class FilterFile:
     def lines(self) -> list[str]:
         if self.is_missing:
             return []
-        opened = open_bytes(str(self.path)) if self.content is None else io.BytesIO(self.content)
-        with opened as file:
+        with self._opened() as file:
             blocks = read_blocks(file, self.name, FileEncoding(self.encoding, self.encoding_option))
             return [line for block in blocks for line in block.lines()]
 
@@ -103,8 +108,8 @@ class FilterFile:
             return Document("")
         self.lines()  # This refuses what reading refuses, with the same message.
         data = self.path.read_bytes()
-        text = data.decode(self.encoding or "utf-8")
-        if data and self._encode(text) != data:
+        text = data.decode(encoding_of(data, self.encoding) or "utf-8")
+        if data and self._encode(text, data) != data:
             raise refusal(
                 "{path} would not be written back as it is; "
                 "give the exact {encoding}, such as utf-8 or utf-16-be",
@@ -115,21 +120,28 @@ class FilterFile:
 
     def save(self, document: Document, is_private: bool = False) -> None:
         """Private text that starts a file, or is the first in an empty one, makes it private."""
-        data = self._encode(document.text())
         path = self.path.resolve()  # A symbolic link stays, and its target is written.
+        old_data = path.read_bytes() if path.exists() else b""
+        data = self._encode(document.text(), old_data)
         if not path.exists():
             path.touch()  # This gives it the user's usual permissions.
-        old_data = path.read_bytes()
         if is_private and not old_data:
             path.chmod(stat.S_IRUSR | stat.S_IWUSR)
         if old_data != data:
             write_atomically(path, data)
 
-    def _encode(self, text: str) -> bytes:
+    def _opened(self) -> AbstractContextManager[io.BufferedReader]:
+        if self.content is None:
+            return open_bytes(str(self.path))
+        return io.BufferedReader(io.BytesIO(self.content))
+
+    def _encode(self, text: str, old_data: bytes) -> bytes:
+        """The text in the encoding that the file had."""
+        encoding = encoding_of(old_data, self.encoding)
         try:
-            return text.encode(self.encoding or "utf-8")
+            return text.encode(encoding or "utf-8")
         except UnicodeEncodeError as error:
-            problem = f"{self.encoding or 'UTF-8'} cannot hold {error.object[error.start]!r}"
+            problem = f"{encoding or 'UTF-8'} cannot hold {error.object[error.start]!r}"
             raise FilterError(f"{self.path}: {problem}; save the file as UTF-8 first") from None
 
     def _format(self) -> InputFormat:

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from keyword_filter.errors import FilterError, bad_option
+from keyword_filter.messages.decoding import BOM, encoding_of
+from keyword_filter.messages.sample_lines import LINE_END
 from keyword_filter.settings import OPTIONS, Kind, PathLike, parse_range, sort_options
 
 SETTINGS_FILE = "keyword-filter.toml"
@@ -29,7 +31,9 @@ def load_saved_options(folder: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
-        saved = tomllib.loads(path.read_text("utf-8-sig"))
+        data = path.read_bytes()
+        text = data.decode(encoding_of(data, None) or "utf-8")
+        saved = tomllib.loads(LINE_END.sub("\n", text.removeprefix(BOM)))
         options = {name: _option_value(name, value, folder) for name, value in saved.items()}
         sort_options(options)  # Checked on their own, a bad one can be blamed on this file.
     except UnicodeDecodeError:
