@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from keyword_filter.errors import FilterError, refusal
 from keyword_filter.notices import Notice, notice, option_term
-from keyword_filter.settings import LABELS, Label
+from keyword_filter.settings import Label
 
 Row = Sequence[str]
 
@@ -19,9 +19,24 @@ ID_NAME = re.compile(r"(?:.*[ _.-])?(?:id|uuid|date|time|timestamp)")
 # A date, a time or a telephone number is a number too.
 NUMBER = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")
 
+_WORDS_FOR_HAM = frozenset(
+    [
+        "ham",
+        "not spam",
+        "not_spam",
+        "not-spam",
+        "notspam",
+        "non-spam",
+        "nonspam",
+        "non spam",
+        "no spam",
+    ]
+)
+# These mean a label wherever they stand. The other spellings do only in a column of labels.
+_LABEL_WORDS = _WORDS_FOR_HAM | {"spam"}
 _SPELLINGS: dict[str, Label] = {
     **dict.fromkeys(["spam", "1", "1.0", "true", "y", "yes"], "spam"),
-    **dict.fromkeys(["ham", "not spam", "0", "0.0", "false", "n", "no"], "ham"),
+    **dict.fromkeys([*_WORDS_FOR_HAM, "0", "0.0", "false", "n", "no"], "ham"),
 }
 _USUAL_LABELS = notice(
     "use spam/ham, yes/no, 1/0 or true/false, or {spam_label}", spam_label=option_term("spam_label")
@@ -52,28 +67,33 @@ def holds_numbers(rows: Sequence[Row], column: int) -> bool:
 class LabelReader:
     """Reads the labels of one file. With `--spam-label`, the file's one other label is ham."""
 
-    def __init__(self, spam_label: str | None) -> None:
+    def __init__(self, spam_label: str | None, first_cells: Sequence[str]) -> None:
         self._spam_label = comparable(spam_label) if spam_label else None
-        self.guessed_ham_label = ""
+        says_ham = not _WORDS_FOR_HAM.isdisjoint(map(comparable, first_cells))
+        self._ham_label = "ham" if says_ham else ""
+
+    @property
+    def has_guessed_ham(self) -> bool:
+        return self._ham_label not in ("", "ham")
 
     def read(self, cell: object) -> Label:
         spelling = "" if cell is None else comparable(cell)
         if not spelling:
             raise FilterError('unknown label ""; fill it in, or delete the row')
-        if self._spam_label is None or spelling in LABELS:
+        if self._spam_label is None:
             if spelling in _SPELLINGS:
                 return _SPELLINGS[spelling]
             raise _unknown_label(cell, _USUAL_LABELS)
 
-        if spelling == self._spam_label:
+        if spelling in (self._spam_label, "spam"):
             return "spam"
-        self.guessed_ham_label = self.guessed_ham_label or spelling
-        if spelling == self.guessed_ham_label:
+        other_label = "ham" if spelling in _WORDS_FOR_HAM else spelling
+        self._ham_label = self._ham_label or other_label
+        if other_label == self._ham_label:
             return "ham"
         raise _unknown_label(
             cell,
-            f'beside "{self._spam_label}" there may be one other, '
-            f'and "{self.guessed_ham_label}" came first',
+            f'beside "{self._spam_label}" there may be one other, and that is "{self._ham_label}"',
         )
 
 
@@ -84,7 +104,7 @@ def label_columns(
 
     More than half of the rows is enough, so that a stray label is later reported as such.
     """
-    spellings: set[str] = set(_SPELLINGS if any_spelling else LABELS)
+    spellings: set[str] = set(_SPELLINGS if any_spelling else _LABEL_WORDS)
     if spam_label:
         spellings.add(comparable(spam_label))
     width = max(map(len, rows[:5]), default=0)
@@ -103,7 +123,7 @@ def is_label(cell: str) -> bool:
 def may_be_labels(cells: Sequence[str], spam_label: str | None) -> bool:
     """Whether a column has just a few different values, and a word for spam or ham among them."""
     values = set(map(comparable, cells))
-    words = {*LABELS, "not spam", comparable(spam_label or "spam")}
+    words = {*_LABEL_WORDS, comparable(spam_label or "spam")}
     return len(values) <= _MOST_DIFFERENT_LABELS and not values.isdisjoint(words)
 
 

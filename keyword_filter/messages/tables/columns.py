@@ -45,7 +45,6 @@ class Columns:
         self._names = names
         self._rows = rows
         self._reading = options.reading
-        self._label_reader = LabelReader(options.reading.spam_label)
         self._is_lenient = options.labels == "if readable"
         self.is_own_output = is_own_output(names)
 
@@ -65,10 +64,12 @@ class Columns:
             self.label = labels[0]
         elif self._is_lenient and len(labels) == 1 and comparable(names[labels[0]]) != "verdict":
             self.label = labels[0]
+        first_labels = [] if self.label is None else filled_cells(rows, self.label)
+        self._label_reader = LabelReader(options.reading.spam_label, first_labels)
 
     @property
     def has_guessed_ham(self) -> bool:
-        return bool(self._label_reader.guessed_ham_label)
+        return self._label_reader.has_guessed_ham
 
     def find(self, choice: str | int) -> int:
         """The index of the column that a user has chosen, by its name or its number from 1."""

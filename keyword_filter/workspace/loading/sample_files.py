@@ -1,13 +1,13 @@
 """The two files of samples, as they were at one moment."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from keyword_filter.errors import FilterError
+from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.records import Record
-from keyword_filter.notices import Notice
-from keyword_filter.settings import Label
+from keyword_filter.notices import Notice, option_term
+from keyword_filter.settings import LABELS, Label
 from keyword_filter.workspace.files.filter_file import FilterFile
 from keyword_filter.workspace.loading.samples import Samples
 
@@ -46,7 +46,25 @@ def read_samples(files: Mapping[Label, FilterFile]) -> list[Record]:
             problems += [problem for problem in error.problems if problem not in problems]
     if problems:
         raise FilterError(*problems)
+    _refuse_one_file_as_both_classes(files, records)
     return records
+
+
+def _refuse_one_file_as_both_classes(
+    files: Mapping[Label, FilterFile], records: Sequence[Record]
+) -> None:
+    """Only its labels can tell which of its messages belong to which class."""
+    if len(files) < len(LABELS) or files["spam"].path.resolve() != files["ham"].path.resolve():
+        return
+    spam = [record.message for record in records if record.label == "spam"]
+    ham = [record.message for record in records if record.label == "ham"]
+    if spam and spam == ham:
+        raise refusal(
+            "{name} is given as both spam and ham, but has no labels to tell them apart; "
+            "give a file for each, or name its labels with {label_column}",
+            name=files["spam"].name,
+            label_column=option_term("label_column"),
+        )
 
 
 def _digest_of(file: FilterFile) -> str:
