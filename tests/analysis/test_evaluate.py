@@ -93,14 +93,14 @@ def test_cross_validation_equals_scikit_learns():
     ]
     assert len(bayes_mistakes) == errors
 
-    lead_of_bayes = result.only_bayes_right - result.only_heuristic_right
+    lead_of_bayes = result.contest.bayes_right - result.contest.heuristic_right
     assert lead_of_bayes == result.heuristic.errors - errors
 
 
 def test_two_samples_can_be_evaluated():
     result = KeywordFilter(["win"], ["hello"], ["win"]).evaluate()
     assert result.bayes.unsure == 2
-    assert "Too few samples: for 2," in result.caveats[0]
+    assert "Too few samples: 2 could not" in result.caveats[0]
 
 
 def test_a_test_set_is_not_called_held_out(small):
@@ -138,7 +138,7 @@ def test_evaluate_lists_disagreements(cli):
     cli("init")
     result = starter().evaluate()
     rows = cli("evaluate", "--only", "disagree", "--format", "csv").rows
-    assert len(rows) == result.only_bayes_right + result.only_heuristic_right
+    assert len(rows) == result.contest.bayes_right + result.contest.heuristic_right
     for row in rows:
         assert only_one_is_spam(row["heuristic_verdict"], row["bayes_verdict"])
 

@@ -19,7 +19,7 @@ PROPERTIES = {
     "workspace",
     "scorer",
 }
-METHODS_WITH_PROGRESS = {"evaluate", "add", "remove", "suggest", "audit"}
+METHODS_WITH_PROGRESS = {"compare", "evaluate", "add", "remove", "suggest", "audit"}
 
 
 def documented_signatures():

@@ -117,14 +117,31 @@ def test_matching_options(small, options, hits):
     assert record["keywords"] == hits
 
 
-def test_explain_shows_every_part(small):
-    table = small("explain", "win hello").out
-    for words in "3 absent", "prior", "total", "│█", "█│":
-        assert words in table
+def words_by_line(table):
+    return [" ".join(line.split()) for line in table.splitlines()]
 
+
+def test_explain_shows_the_counts_behind_both_weights(small):
+    # `win` has three hits in two of four spam, and none in five ham. `money` is in two spam.
+    lines = words_by_line(small("explain", "win win hello", "--bayes", "bernoulli").out)
+    assert "2 win 2 × 3/4 - 0/5 +1.500" in lines
+    for start in ["2 win 3/6 ÷ 1/7 +1.25", "1 no money 3/6 ÷ 6/7 -0.54", "prior 4 ÷ 5 -0.22"]:
+        assert any(line.startswith(start) for line in lines), start
+
+
+def test_explain_shows_the_shares_of_all_hits_under_multinomial(small):
+    # Spam has 8 hits and ham 3, and each of five keywords gets one more.
+    lines = words_by_line(small("explain", "win win", "--bayes", "multinomial").out)
+    assert any(line.startswith("2 win 2 × 4/13 ÷ 1/8 +1.80") for line in lines)
+
+
+def test_the_rows_of_explain_add_up_and_have_the_hits_in_the_samples(small):
     parts = small("explain", "win hello", "--format", "jsonl").records
     (score,) = scored(small, "--text", "win hello")
-    assert sum(part["log_odds"] for part in parts) == approx(score["log_odds"])
+    assert [part["part"] for part in parts] == ["keyword", "keyword", "absent", "prior"]
+    assert (parts[0]["spam_hits"], parts[0]["spam_messages"]) == (3, 2)
+    for field in "heuristic", "log_odds":
+        assert sum(part[field] for part in parts) == pytest.approx(score[field])
 
 
 def test_matrix_sorts(small):
@@ -141,7 +158,7 @@ def test_likelihoods_and_bayes_rule_are_the_textbooks(small):
     for command in ["matrix"], ["explain", "win"]:
         table = small(*command, "--likelihoods").out
         evenly_spaced = re.sub("  +", "  ", table)
-        assert " 0.5  0.143 " in evenly_spaced
+        assert " 0.5  0.143 " in evenly_spaced.replace("÷  ", "")
 
     bayes_rule = "= 0.4444 × 0.5000 / (0.4444 × 0.5000 + 0.5556 × 0.1429)\n          = 73.7%\n"
     assert small("explain", "win").out.endswith(bayes_rule)

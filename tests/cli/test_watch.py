@@ -76,3 +76,22 @@ def test_an_error_stays_until_its_file_is_mended(small):
         read_until(screen, "Error: block.txt, line 1")
         save_by_renaming("m.txt", ["hello", "newcomer"])
         assert "Error: block.txt, line 1" in read_until(screen, "newcomer")
+
+
+def test_watch_reports_the_heuristic_its_cut_and_a_typo(small):
+    write_lines("m.txt", ["lunch now"])
+    with watching("score m.txt --threshold 0.99") as (_, screen):
+        save_by_renaming("KeyWords.txt", ["money", "moeny"])
+        shown = read_until(screen, "The heuristic's cut moves")
+        assert "In no sample, and so of no weight: `moeny`" in shown
+
+        save_by_renaming("m.txt", ["urgent"])
+        read_until(screen, "urgent")
+        save_by_renaming("KeyWords.txt", ["money", "urgent"])
+        read_until(screen, "Heuristic changed: ham → spam")
+
+
+def test_compare_can_be_watched(small):
+    with watching("compare --text win --cut 9") as (_, screen):
+        save_by_renaming("KeyWords.txt", ["hello"])
+        read_until(screen, "Disagreements: 1 → 0")

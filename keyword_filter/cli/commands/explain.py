@@ -53,6 +53,8 @@ def explain(
     file = at_most_one("--file", files)
     if line is not None and file is None:
         # A line is of a file, so TEXT names one. With none named, it is the one that `score` reads.
+        if text is not None and not _could_be_a_file(text):
+            raise FilterError(f"--line needs a file, and there is none named {text}; name one")
         file, text = text, None
     if (text is not None and file is not None) or (text, file, line) == (None, None, None):
         raise FilterError(
