@@ -132,8 +132,8 @@ class Settings:
     )
     bayes: BayesVariant | None = _option(
         Kind.CHOICE,
-        "The kind of naive Bayes. Default: cautious, which is bernoulli with extra caution for "
-        "short messages.",
+        "The kind of naive Bayes. Default: cautious, which is bernoulli, except that absent "
+        "keywords alone cannot make a short message spam.",
     )
     alpha: float = _option(
         Kind.NUMBER,

@@ -35,7 +35,7 @@ def _top_level(version: Version = False) -> None:
     A filter is three text files in the current folder. spam.txt and ham.txt have a sample message
     on each line, and KeyWords.txt has a keyword on each line. Edit them in any editor.
 
-    In an empty folder, `score` and `compare` use a built-in starter set.
+    In an empty folder, a built-in starter set stands in. Try `keyword-filter score` there.
     """
 
 

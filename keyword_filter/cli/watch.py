@@ -98,7 +98,8 @@ class Watcher(Generic[Result]):
             # A row takes up to about four lines.
             rows = max(rows - max(excess_lines // 4, 1), 1)
         self._terminal.clear()
-        print(screen, end="", flush=True)
+        # What still does not fit is cut off, or else the first lines would scroll away.
+        print("\n".join(screen.split("\n")[:height]), end="", flush=True)
 
     def _render(self, rows: int) -> str:
         terminal = self._terminal

@@ -59,6 +59,14 @@ def test_a_repeat_is_the_reason_where_counting_once_would_agree():
     assert "+0.300, which is not above its cut of +0.500" in row.explanation
 
 
+def test_repeats_that_are_not_the_reason_are_mentioned():
+    spam_filter = KeywordFilter(SPAM, HAM, KEYWORDS, cut=0.1)
+    once, twice = spam_filter.compare(["free", "free free"]).disagreements
+    assert "Repeats" not in once.explanation
+    assert twice.reason != "repeats"
+    assert twice.explanation.endswith("would still disagree, with +0.300.")
+
+
 def test_a_rare_keyword_sways_bayes_and_a_common_one_the_heuristic():
     spam = ["www"] * 10 + ["call"] * 70 + ["other"] * 20
     ham = ["call"] * 40 + ["other"] * 60

@@ -51,6 +51,7 @@ def test_a_list_for_r_or_on_one_line_gets_its_remedy(small, line, remedy, others
         (["score", "win free money"], "--text 'win free money'"),
         (["compare", "win", "free"], "--text 'win free'"),
         (["learn", "spam", "Win now! $(reboot)"], "--text 'Win now! $(reboot)'"),
+        (["score", "win it", "hi"], "--text 'win it' --text hi"),
         (["explain", "win", "free"], "quotes"),
         (["keywords", "list"], "keyword-filter matrix"),
         (["keywords", "edit"], "open KeyWords.txt"),
@@ -67,6 +68,10 @@ def test_a_wrong_guess_is_told_what_to_type(small, typed, advice):
 def test_explain_takes_a_line_of_the_file_that_score_reads(small, file):
     write_lines("message.txt", ["hello", "", "win money"])
     assert small("explain", *file, "--line", 3).out.startswith("win money\n")
+
+
+def test_removing_a_misspelled_keyword_names_the_listed_one(small):
+    assert "but it has `money`" in small("keywords", "remove", "mony").err
 
 
 def test_help_lists_first_what_people_come_for(cli):

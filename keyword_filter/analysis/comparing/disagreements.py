@@ -7,6 +7,7 @@ import numpy as np
 
 from keyword_filter.analysis.comparing.wording import (
     describe_baseline,
+    describe_lesser_repeats,
     describe_repeats,
     describe_weights,
 )
@@ -100,6 +101,15 @@ class Disagreements:
         return None if keyword_number == NO_KEYWORD else self._keywords[keyword_number].written
 
     def _explanation(self, index: int) -> str:
+        heuristic_once = self.causes.heuristic_once[index]
+        added_by_repeats = round(self.methods.heuristic[index] - heuristic_once, 3)
+        heuristic_says_spam = self.methods.heuristic_verdicts[index] == SPAM
+        repeats_widen_gap = added_by_repeats > 0 if heuristic_says_spam else added_by_repeats < 0
+        if repeats_widen_gap and REASONS[self.causes.reasons[index]] != "repeats":
+            return f"{self._reason_in_words(index)} {describe_lesser_repeats(heuristic_once)}"
+        return self._reason_in_words(index)
+
+    def _reason_in_words(self, index: int) -> str:
         causes = self.causes
         model = self._model
         reason = REASONS[causes.reasons[index]]

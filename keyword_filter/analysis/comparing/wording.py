@@ -39,9 +39,10 @@ def describe_weights(model: Model, row: MatrixRow, usual: UsualWeights) -> str:
     else:
         trait = "" if is_rare else "common: "
         swayed, other = "the heuristic", "Bayes"
+    by_less = f"only {weaker} times" if float(weaker) else "hardly at all"
     return (
         f"`{row.keyword}` is {trait}{evidence}. It pulls {swayed} to {side} "
-        f"{stronger} times as hard as an average keyword, but {other} only {weaker} times."
+        f"{stronger} times as hard as an average keyword, but {other} {by_less}."
     )
 
 
@@ -60,6 +61,14 @@ def describe_baseline(
             f"{start}. {end}, enough to pass {bar}."
         )
     return f"{start}. {end}, too little to pass {bar}. The heuristic's cut of {cut} asks for less."
+
+
+def describe_lesser_repeats(heuristic_once: float) -> str:
+    """A reader who sees repeats will wonder why they are not the reason."""
+    return (
+        "Repeats widen the gap, but without them the heuristic would still disagree, "
+        f"with {heuristic_once:+z.3f}."
+    )
 
 
 def _evidence(model: Model, row: MatrixRow) -> str:

@@ -62,7 +62,7 @@ def evaluate(
     format: Format = "table",
     limit: Limit = None,
 ) -> None:
-    """Count the errors of both methods, on messages that they have not seen."""
+    """Count the errors of both methods, on unseen messages."""
     output = Output(format, limit)
     spam_file = at_most_one("--test-spam", test_spam)
     ham_file = at_most_one("--test-ham", test_ham)

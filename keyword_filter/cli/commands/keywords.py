@@ -1,6 +1,7 @@
 """The `keywords` commands: `add`, `remove`, `audit` and `suggest`."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Annotated
 
 import typer
@@ -143,6 +144,11 @@ def _edit_list(
         print_notices(*report.hints)
         if action == "add":
             continue
+        if report.outcome == "not listed" and list_name == "keywords":
+            for near_miss in get_close_matches(
+                report.keyword, spam_filter.keywords, n=1, cutoff=0.8
+            ):
+                print_notices(f"The list has no `{report.keyword}`, but it has `{near_miss}`.")
         for place in report.elsewhere:
             print_notices(f"{report.keyword} still applies from {place}; delete it there.")
     if list_name == "keywords":

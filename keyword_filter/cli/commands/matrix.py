@@ -24,7 +24,7 @@ def matrix(
     format: Format = "table",
     limit: Limit = None,
 ) -> None:
-    """List the keywords, with their counts in spam and ham, and both weights."""
+    """List the keywords, with their counts and both weights."""
     output = Output(format, limit)
     spam_filter = open_to_score(options, may_use_starter=output.is_table)
     rows = spam_filter.matrix(sort)

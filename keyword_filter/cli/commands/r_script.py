@@ -22,7 +22,7 @@ MessageFile = Annotated[
 
 
 def r_script(options: SharedOptions, message: MessageFile = None) -> None:
-    """Print what the R script prints, faults and all."""
+    """Reproduce the R script that this program was ported from."""
     workspace = find_workspace(options.directory, options.given, may_use_starter=True)
     mention_starter_set(workspace)
     workspace.require_files(*MODEL_ROLES)

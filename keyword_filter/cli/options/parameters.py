@@ -39,10 +39,10 @@ def _message_files(arguments: list[str] | None) -> list[str]:
     """People often give a message itself where a file belongs."""
     paths = expand_wildcards(arguments)
     if paths and not any(map(_may_be_a_file, paths)):
-        text = shlex.quote(" ".join(paths))
-        raise FilterError(
-            f"there is no file {text}; to give the message itself, type --text {text}"
-        )
+        # Words with no quotes around them are one message.
+        texts = paths if any(" " in path for path in paths) else [" ".join(paths)]
+        options = " ".join(f"--text {shlex.quote(text)}" for text in texts)
+        raise FilterError(f"there is no such file; to give the message itself, type {options}")
     return paths
 
 

@@ -8,6 +8,7 @@ from rich.text import Text
 from keyword_filter.analysis.edit_effects.before_and_after import BeforeAndAfter, VerdictChange
 from keyword_filter.analysis.evaluation.metrics import Metrics
 from keyword_filter.output.tables.cells_and_columns import (
+    UNSURE_NOTE,
     new_table,
     number_column,
     sample_cell,
@@ -79,6 +80,8 @@ def show_verdict_changes(
         )
     terminal.print(table)
     terminal.print_rows_left_out(len(changes), "change")
+    if any("unsure" in (*change.before, *change.after) for change in changes[: terminal.row_limit]):
+        terminal.print_line(UNSURE_NOTE, "dim")
 
 
 def describe_change(change: VerdictChange) -> list[str]:

@@ -15,12 +15,13 @@ from keyword_filter.settings import BayesVariant, Settings
 VERDICT_COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
 
 HELD_OUT_NOTE = (
-    "These samples were held out: each was scored by a model counted without it. "
-    "`explain` and `score` count all the samples, so their figures differ."
+    "These samples were held out: they were split into parts at random, and each part was scored "
+    "with counts from the others. `explain` and `score` count all the samples, so they may differ."
 )
+UNSURE_NOTE = "A message with no keyword is never called spam. It is unsure at worst."
 
 _NAMES_OF_BAYES: dict[BayesVariant, str] = {
-    "cautious": "Bernoulli naive Bayes, with extra caution for short messages",
+    "cautious": "Bernoulli naive Bayes (absent keywords may count less in short texts)",
     "bernoulli": "Bernoulli naive Bayes",
     "multinomial": "multinomial naive Bayes",
 }

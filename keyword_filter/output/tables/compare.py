@@ -75,7 +75,7 @@ def describe_contest(contest: Contest) -> list[str]:
     if not contest.better:
         return [
             score,
-            f"Chance could give that ({p_value}), so these are too few to tell which is better.",
+            f"That may be chance ({p_value}): these are too few to tell which is better.",
         ]
     winner = "Bayes" if contest.better == "bayes" else "the heuristic"
     return [score, f"That is more than chance would give ({p_value}), so {winner} is better here."]

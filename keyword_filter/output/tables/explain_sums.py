@@ -73,7 +73,8 @@ def show_bayes_sum(
     terminal: Terminal, explanation: Explanation, model: Model, likelihoods: bool
 ) -> None:
     """With `likelihoods`, each rate is a decimal, and not a fraction."""
-    terminal.print_line(f"Bayes divides ({name_of_bayes(model.settings)})", "bold")
+    terminal.print_line("Bayes divides", "bold")
+    terminal.print_line(f"It is {name_of_bayes(model.settings)}.", "dim")
     terminal.print_line(_how_bayes_weighs(model), "dim")
     parts = _parts_of(explanation, _Rates(model, likelihoods), terminal.row_limit)
     bar_width = min(max((terminal.width - _WIDTH_BESIDE_BARS) // 2, _SHORTEST_BAR), _LONGEST_BAR)

@@ -11,6 +11,7 @@ from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.basics.escaping import for_terminal
 from keyword_filter.output.numbers import counted, decimals_needed, exact_percent, rounded_percent
 from keyword_filter.output.tables.cells_and_columns import (
+    UNSURE_NOTE,
     VERDICT_COLOURS,
     colour_of_weight,
     excerpt,
@@ -201,6 +202,4 @@ def _show_legend(terminal: Terminal, tally: Tally, model: Model) -> None:
     terminal.print_line(f"Bayes is {name_of_bayes(model.settings)}.", "dim")
     terminal.print_line("A keyword with + points to spam, and one with - to ham.", "dim")
     if tally.unsure_without_hit:
-        terminal.print_line(
-            "A message with no keyword is never called spam. It is unsure at worst.", "dim"
-        )
+        terminal.print_line(UNSURE_NOTE, "dim")
