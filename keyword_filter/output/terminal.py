@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from keyword_filter.basics.escaping import for_terminal
-from keyword_filter.output.numbers import counted
+from keyword_filter.basics.numbers import counted
 
 _NARROWEST_TEXT_COLUMN = 10
 

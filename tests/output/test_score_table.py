@@ -7,9 +7,9 @@ import pytest
 from conftest import HAM, write_lines
 from rich.cells import cell_len
 
+from keyword_filter.basics.numbers import rounded_percent
 from keyword_filter.cli.printing_and_exit_codes import print_notices
 from keyword_filter.output import progress_bar
-from keyword_filter.output.numbers import rounded_percent
 
 BOLD_UNDERLINED = "\x1b[1;4m"
 BOLD_UNDERLINED_RED = "\x1b[1;4;31m"

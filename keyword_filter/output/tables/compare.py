@@ -7,7 +7,7 @@ from rich.text import Text
 from keyword_filter.analysis.comparing.comparison import Comparison
 from keyword_filter.analysis.comparing.disagreements import Disagreement
 from keyword_filter.analysis.comparing.mcnemar import Contest
-from keyword_filter.output.numbers import counted, rounded_percent
+from keyword_filter.basics.numbers import counted, rounded_percent
 from keyword_filter.output.tables.cells_and_columns import (
     HELD_OUT_NOTE,
     excerpt,

@@ -9,8 +9,8 @@ from rich.text import Text
 from keyword_filter.analysis.edit_effects.before_and_after import HeldOutEffect
 from keyword_filter.analysis.edit_effects.keyword_report import KeywordReport
 from keyword_filter.analysis.edit_effects.proposals import Edit
+from keyword_filter.basics.numbers import counted
 from keyword_filter.messages.records import Record
-from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.before_and_after import (
     show_cut_change,
     show_errors,

@@ -9,7 +9,7 @@ from keyword_filter.analysis.edit_effects.before_and_after import (
     with_verdicts,
 )
 from keyword_filter.analysis.evaluation.result import Evaluation, HeldOutMessage
-from keyword_filter.output.numbers import counted, exact_percent, rounded_percent
+from keyword_filter.basics.numbers import counted, exact_percent, rounded_percent
 from keyword_filter.output.tables.before_and_after import (
     show_errors,
     show_present_errors,

@@ -5,7 +5,7 @@ from decimal import MIN_EMIN, Context, Decimal
 from rich.text import Text
 
 from keyword_filter.basics.escaping import for_terminal
-from keyword_filter.output.numbers import rounded_percent
+from keyword_filter.basics.numbers import rounded_percent
 from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     highlights_of,

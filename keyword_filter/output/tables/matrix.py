@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.table import Column
 
+from keyword_filter.basics.numbers import counted
 from keyword_filter.matching.keyword_list import SampleCounts
-from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.cells_and_columns import (
     keyword_cell,
     new_table,

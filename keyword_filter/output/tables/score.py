@@ -9,7 +9,7 @@ from rich.text import Text
 
 from keyword_filter.api.scored_batch import ScoreRow
 from keyword_filter.basics.escaping import for_terminal
-from keyword_filter.output.numbers import counted, decimals_needed, exact_percent, rounded_percent
+from keyword_filter.basics.numbers import counted, decimals_needed, exact_percent, rounded_percent
 from keyword_filter.output.tables.cells_and_columns import (
     UNSURE_NOTE,
     VERDICT_COLOURS,

@@ -6,12 +6,12 @@ from typing import NoReturn
 from keyword_filter.analysis.edit_effects.before_and_after import Verdicts, verdict_changes
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoreRow
+from keyword_filter.basics.numbers import counted
 from keyword_filter.cli.batches.inputs import MessageInputs
 from keyword_filter.cli.commands.score.rows import RowChoice, ScoreSummary, score_run
 from keyword_filter.cli.printing_and_exit_codes import Output
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.messages.records import Record
-from keyword_filter.output.numbers import counted
 from keyword_filter.output.tables.before_and_after import describe_change
 from keyword_filter.output.tables.score import show_scores, show_summary
 from keyword_filter.output.terminal import Terminal
