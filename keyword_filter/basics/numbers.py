@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 _MOST_DECIMALS = 15
+_MOST_DECIMALS_APART = 6
 
 
 def counted(number: int, noun: str) -> str:
@@ -37,3 +38,13 @@ def decimals_needed(value: float, edges: Sequence[float], least: int) -> int:
         if all(stays_on_its_side):
             return decimals
     return least
+
+
+def told_apart(
+    first: float, second: float, least_decimals: int, sign: str = "+"
+) -> tuple[str, str]:
+    """Two numbers, with more decimals if they differ and would otherwise look the same."""
+    tried = range(least_decimals, _MOST_DECIMALS_APART + 1)
+    enough = (decimals for decimals in tried if round(first, decimals) != round(second, decimals))
+    number_format = f"{sign}z.{next(enough, least_decimals)}f"
+    return format(first, number_format), format(second, number_format)

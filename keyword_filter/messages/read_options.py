@@ -16,7 +16,8 @@ class ReadOptions:
     # These are the same without the saved ones. It is None if nothing was saved.
     given: Reading | None = None
     # "optional" labels must be good if the file has any. Bad ones are None with "if readable".
-    labels: Literal["required", "optional", "if readable", "ignored"] = "ignored"
+    # "if clear" passes over a column that mostly holds something else, and allows empty cells.
+    labels: Literal["required", "optional", "if readable", "if clear", "ignored"] = "ignored"
     # These columns, JSON fields or mail headers are wanted, so a file that lacks one is refused.
     keep: Sequence[str] = ()
     # A file of lines is then read as spam.txt is, so it may hold comments.
@@ -31,7 +32,7 @@ class ReadOptions:
     def with_any_labels(self) -> "ReadOptions":
         """The same, with labels where a file has any. Those that the user names must be good."""
         are_named = self.without_saved.label_column or self.without_saved.spam_label
-        return replace(self, labels="optional" if are_named else "if readable")
+        return replace(self, labels="optional" if are_named else "if clear")
 
     def with_given(self, **changes: Any) -> "ReadOptions":
         """The same, as if the user had also given these reading options."""

@@ -79,7 +79,7 @@ def test_a_rare_keyword_sways_bayes_and_a_common_one_the_heuristic():
 
 @pytest.mark.parametrize(
     ("settings", "words"),
-    [({"cut": 9}, "cut of +9.000"), ({"prior": 1e-6}, "too little to pass 0 (50%)")],
+    [({"cut": 9}, "cut of +9.000"), ({"prior": 1e-6}, "not above +0.00 (50%)")],
 )
 def test_a_cut_or_a_prior_that_asks_too_much_is_the_baseline(settings, words):
     (row,) = KeywordFilter(SPAM, HAM, KEYWORDS, **settings).compare(["win money"]).disagreements

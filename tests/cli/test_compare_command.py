@@ -149,3 +149,20 @@ def test_an_edit_reports_the_heuristics_changes_and_its_cut(cli):
     cut_after = KeywordFilter.from_files().scorer.model.cut
     assert f"cut moves from {cut_before:+.3f} to {cut_after:+.3f}" in out
     assert "Message, held out" in out
+
+
+def test_a_stray_label_is_named_but_an_empty_one_or_a_topic_is_not(small):
+    write_lines("m.csv", ["label,text", "spam,win", "ham,hello", ",lunch", "smishing,free"])
+    result = small("compare", "m.csv")
+    assert "3 messages (1 spam and 1 ham; 1 with no label)" in result.out
+    assert 'line 5: unknown label "smishing"' in result.err
+    write_lines("m.csv", ["category,text", "loans,win", "pills,hello"])
+    assert "with no labels" in small("compare", "m.csv").out
+
+
+def test_the_reasons_follow_the_settings(small):
+    arguments = "compare", "--text", "win", "--cut", 9, "--bayes", "multinomial"
+    out = " ".join(small(*arguments).out.split())
+    assert "Both count every hit" in out
+    assert "absent keywords" not in out
+    assert "learned from" not in out

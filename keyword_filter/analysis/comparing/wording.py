@@ -1,5 +1,6 @@
 """Each reason for a disagreement as a sentence, with the numbers that bear it out."""
 
+from keyword_filter.basics.numbers import exact_percent, told_apart
 from keyword_filter.scoring.matrix_rows import MatrixRow
 from keyword_filter.scoring.model import Model
 from keyword_filter.scoring.reasons import UsualWeights, bayes_bar
@@ -14,11 +15,9 @@ _MANY_HITS = 1.25
 
 def describe_repeats(model: Model, row: MatrixRow, hits: int, heuristic_once: float) -> str:
     times = "twice" if hits == 2 else f"{hits:,} times"
-    side = "above" if heuristic_once > model.cut else "not above"
     return (
-        f"`{row.keyword}` comes {times}, and only the heuristic counts repeats. "
-        f"With each keyword counted once, it would score {heuristic_once:+z.3f}, "
-        f"which is {side} its cut of {model.cut:+z.3f}."
+        f"`{row.keyword}` comes {times}, and only the heuristic counts repeats. With each keyword "
+        f"counted once, it would score {_beside_cut(model, heuristic_once)}."
     )
 
 
@@ -32,7 +31,8 @@ def describe_weights(model: Model, row: MatrixRow, usual: UsualWeights) -> str:
 
     is_rare = max(row.spam_rate, row.ham_rate) < _RARE
     side = _side(in_bayes + in_heuristic)
-    weaker, stronger = _told_apart(*sorted([abs(in_bayes), abs(in_heuristic)]))
+    sizes = abs(in_bayes), abs(in_heuristic)
+    weaker, stronger = told_apart(min(sizes), max(sizes), least_decimals=1, sign="-")
     if abs(in_bayes) > abs(in_heuristic):
         trait = "rare but telling: " if is_rare and abs(in_bayes) > 1 else ""
         swayed, other = "Bayes", "the heuristic"
@@ -50,17 +50,15 @@ def describe_baseline(
     model: Model, heuristic: float, log_odds: float, bayes_start: float, bayes_says_spam: bool
 ) -> str:
     origin = "the prior" if model.counts_repeats else "the prior and absent keywords"
-    start = f"Bayes starts at log odds of {bayes_start:+z.2f}, from {origin}"
-    end = f"The keywords found add {log_odds - bayes_start:+z.2f}"
     _, threshold = model.settings.unsure_range
-    bar = f"{bayes_bar(model):z.3g} ({100 * threshold:.12g}%)"
-    cut = f"{model.cut:+z.3f}"
-    if bayes_says_spam:
-        return (
-            f"The heuristic asks for more, and {heuristic:+z.3f} does not pass its cut of {cut}. "
-            f"{start}. {end}, enough to pass {bar}."
-        )
-    return f"{start}. {end}, too little to pass {bar}. The heuristic's cut of {cut} asks for less."
+    total, bar = told_apart(log_odds, bayes_bar(model), least_decimals=2)
+    side = "above" if bayes_says_spam else "not above"
+    bayes = (
+        f"Bayes starts at log odds of {bayes_start:+z.2f}, from {origin}. The keywords found "
+        f"bring that to {total}, which is {side} {bar} ({exact_percent(threshold)})."
+    )
+    demand = "more" if bayes_says_spam else "less"
+    return f"The heuristic asks for {demand} than Bayes. It scores {_beside_cut(model, heuristic)}. {bayes}"
 
 
 def describe_lesser_repeats(heuristic_once: float) -> str:
@@ -77,11 +75,16 @@ def _evidence(model: Model, row: MatrixRow) -> str:
     in_spam = _share(row.spam_messages, spam_count)
     in_ham = _share(row.ham_messages, ham_count)
     shares = f"in {in_spam} spam and {in_ham} ham"
+    if model.counts_repeats and row.spam_likelihood and row.ham_likelihood:
+        # These are the rates that the multinomial variant divides.
+        of_spam_hits = _percent(row.spam_likelihood)
+        of_ham_hits = _percent(row.ham_likelihood)
+        return f"{shares}, and makes {of_spam_hits} of the hits in spam and {of_ham_hits} in ham"
     if row.spam_hits + row.ham_hits < _MANY_HITS * (row.spam_messages + row.ham_messages):
         return shares
     per_spam = row.spam_hits / spam_count
     per_ham = row.ham_hits / ham_count
-    return f"{shares}, with {per_spam:.2f} hits per spam and {per_ham:.2f} per ham"
+    return f"{shares}, with {per_spam:.3g} hits per spam and {per_ham:.3g} per ham"
 
 
 def _share(containing: int, class_size: int) -> str:
@@ -89,15 +92,18 @@ def _share(containing: int, class_size: int) -> str:
         return f"{containing} of {class_size}"
     if not containing:
         return "no"
-    percent = 100 * containing / class_size
-    return f"{percent:.0f}% of" if percent >= 10 else f"{percent:.2g}% of"
+    return f"{_percent(containing / class_size)} of"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
 
 
 def _side(weight: float) -> str:
     return "spam" if weight > 0 else "ham"
 
 
-def _told_apart(first: float, second: float) -> tuple[str, str]:
-    """Two numbers with one decimal, or with two if they would look the same."""
-    decimals = 2 if round(first, 1) == round(second, 1) else 1
-    return f"{first:.{decimals}f}", f"{second:.{decimals}f}"
+def _beside_cut(model: Model, heuristic: float) -> str:
+    score, cut = told_apart(heuristic, model.cut, least_decimals=3)
+    side = "above" if heuristic > model.cut else "not above"
+    return f"{score}, which is {side} its cut of {cut}"

@@ -63,8 +63,7 @@ def plan_trials(
     if in_no_fold := len(snapshot.samples) - sum(map(np.count_nonzero, folds)):
         caveats.append(
             notice(
-                "Too few samples: {count:,} could not be tested, as the others lack spam or ham. "
-                "Their verdict is unsure.",
+                "Too few samples: {count:,} could not be tested, as the others lack spam or ham.",
                 count=in_no_fold,
             )
         )

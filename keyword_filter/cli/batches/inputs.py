@@ -48,10 +48,14 @@ def find_inputs(
         different_names = list(dict.fromkeys(keep))
         return MessageInputs(paths, texts, replace(workspace.read_options, keep=different_names))
     message_file = str(workspace.message_file())
-    if Path("/dev/stdin").is_fifo():
-        print_notices("Scoring message.txt; to score stdin, give -.")
+    mention_unread_pipe("Scoring message.txt; to score stdin, give -.")
     as_lines = replace(workspace.read_options.reading, input_format="lines")
     return MessageInputs([message_file], [], ReadOptions(as_lines))
+
+
+def mention_unread_pipe(notice: str) -> None:
+    if Path("/dev/stdin").is_fifo():
+        print_notices(notice)
 
 
 def _is_stream(path: str) -> bool:

@@ -8,7 +8,7 @@ from keyword_filter.analysis.comparing.comparison import Comparison, compare_sco
 from keyword_filter.analysis.comparing.disagreements import Disagreements, ScoredMessages
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.api.scored_batch import ScoredBatch
-from keyword_filter.cli.batches.inputs import MessageInputs
+from keyword_filter.cli.batches.inputs import MessageInputs, mention_unread_pipe
 from keyword_filter.cli.batches.run import BatchReport, BatchRun
 from keyword_filter.cli.open_filter import open_filter
 from keyword_filter.cli.options.parameters import (
@@ -77,6 +77,7 @@ def compare(
 
 
 def _compare_samples(spam_filter: KeywordFilter, output: Output) -> None:
+    mention_unread_pipe("Comparing the samples; to compare stdin, give -.")
     comparison = _held_out(spam_filter)
     if output.is_table:
         _show(spam_filter, comparison, output)

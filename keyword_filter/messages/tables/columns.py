@@ -47,6 +47,7 @@ class Columns:
         self._reading = options.reading
         self._is_lenient = options.labels == "if readable"
         self.is_own_output = is_own_output(names)
+        self._may_lack_label = self.is_own_output or options.labels == "if clear"
 
         # A column that is named as the text is no label. A label, in turn, is no text.
         texts = self._texts_by_name()
@@ -57,13 +58,7 @@ class Columns:
             raise self._error(_UNCLEAR_TEXT)
         self.text = texts[0]
 
-        self.label = None
-        if options.labels == "required" or (options.labels == "optional" and labels):
-            if len(labels) != 1:
-                raise self._error(_UNCLEAR_LABEL)
-            self.label = labels[0]
-        elif self._is_lenient and len(labels) == 1 and comparable(names[labels[0]]) != "verdict":
-            self.label = labels[0]
+        self.label = self._label_column(labels, options)
         first_labels = [] if self.label is None else filled_cells(rows, self.label)
         self._label_reader = LabelReader(options.reading.spam_label, first_labels)
 
@@ -88,7 +83,7 @@ class Columns:
 
     def read_label(self, cell: object) -> Label | None:
         """The label in a cell. In our own output, a row may have been left undecided."""
-        if self.is_own_output and (cell is None or comparable(cell) in ("", "unsure")):
+        if self._may_lack_label and (cell is None or comparable(cell) in ("", "unsure")):
             return None
         try:
             return self._label_reader.read(cell)
@@ -96,6 +91,20 @@ class Columns:
             if self._is_lenient:
                 return None
             raise
+
+    def _label_column(self, candidates: list[int], options: ReadOptions) -> int | None:
+        if options.labels == "required" or (options.labels == "optional" and candidates):
+            if len(candidates) != 1:
+                raise self._error(_UNCLEAR_LABEL)
+            return candidates[0]
+        if options.labels in ("optional", "ignored") or len(candidates) != 1:
+            return None
+        (column,) = candidates
+        if comparable(self._names[column]) == "verdict":
+            return None
+        filled_rows = [[cell] for cell in filled_cells(self._rows, column)]
+        is_clear = bool(label_columns(filled_rows, self._reading.spam_label, any_spelling=True))
+        return column if is_clear or self._is_lenient else None
 
     def _texts_by_name(self) -> list[int]:
         if self._reading.column is not None:

@@ -31,7 +31,7 @@ _SHORT_NAME = re.compile(r"(?:[\w#().:/?-]{1,40}(?: |$)){0,2}")
 _USUAL_NAMES = {
     *TEXT_NAMES,
     *LABEL_NAMES,
-    *("author", "user", "sender", "from", "name", "subject", "source", "verdict"),
+    *("author", "user", "sender", "from", "name", "subject", "source", "type", "verdict"),
 }
 # Fewer different cells than this may be a list of kinds, such as `sms` and `email`.
 _SEVERAL = 5

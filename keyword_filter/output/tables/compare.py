@@ -24,13 +24,6 @@ from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.reasons import Reason
 from keyword_filter.settings import Settings
 
-_DIFFERENCES: dict[Reason, str] = {
-    "repeats": "The heuristic counts every hit, and Bayes each keyword only once.",
-    "weights": "The heuristic subtracts a keyword's rates in spam and ham, and Bayes divides them. "
-    "So common keywords sway the heuristic, and rare, telling ones sway Bayes.",
-    "baseline": "The heuristic must pass a cut, learned from the samples. Bayes starts from the "
-    "share of spam (the prior), and counts absent keywords too.",
-}
 _HALF_HEIGHT = 6
 _SMALL_HALF_HEIGHT = 3
 # Up to this many messages, a smaller picture has room for them all.
@@ -38,6 +31,8 @@ _FEW_MESSAGES = 50
 _EXPLANATION_CHARACTERS = 1200
 _VERDICT_WIDTH = 15
 _SMALLEST_P = 0.001
+# With so many, a split that may be chance is a near tie, and no sign of too few messages.
+_MANY_DISAGREEMENTS = 100
 
 
 def show_comparison(
@@ -45,7 +40,8 @@ def show_comparison(
 ) -> None:
     """A brief one has a smaller picture and no table of reasons, so as to fit on one screen."""
     if not comparison.message_count:
-        terminal.print_line("No messages to compare.")
+        no_samples = "The samples are too few to tell: none of them can be held out."
+        terminal.print_line(no_samples if comparison.folds else "No messages to compare.")
         return
     terminal.print_line(_heading(comparison), "bold")
     if not is_brief:
@@ -61,7 +57,7 @@ def show_comparison(
     if not comparison.cases:
         return
     if not is_brief:
-        _show_reasons(terminal, comparison)
+        _show_reasons(terminal, comparison, settings)
     _show_examples(terminal, comparison, settings, is_brief)
 
 
@@ -72,6 +68,8 @@ def describe_contest(contest: Contest) -> list[str]:
     )
     heuristic_right, bayes_right = contest
     score = f"Bayes is right on {bayes_right:,}, and the heuristic on {heuristic_right:,}."
+    if not contest.better and sum(contest) >= _MANY_DISAGREEMENTS:
+        return [score, f"That may be chance ({p_value}), so neither is clearly better."]
     if not contest.better:
         return [
             score,
@@ -117,7 +115,7 @@ def _show_outcome(terminal: Terminal, comparison: Comparison) -> None:
     terminal.print_line(meaning)
 
 
-def _show_reasons(terminal: Terminal, comparison: Comparison) -> None:
+def _show_reasons(terminal: Terminal, comparison: Comparison, settings: Settings) -> None:
     has_labels = any(case.label for case in comparison.cases)
     columns = [
         word_column("Reason"),
@@ -131,9 +129,30 @@ def _show_reasons(terminal: Terminal, comparison: Comparison) -> None:
         numbers = [count, *comparison.contest([reason])] if has_labels else [count]
         cells = [f"{number:,}" for number in numbers]
         table.add_row(
-            Text(reason, "bold"), _DIFFERENCES[reason], *cells, style="" if count else "dim"
+            Text(reason, "bold"),
+            _differences(settings)[reason],
+            *cells,
+            style="" if count else "dim",
         )
     terminal.print("", table)
+
+
+def _differences(settings: Settings) -> dict[Reason, str]:
+    """How the two formulas differ, with these settings."""
+    is_multinomial = settings.bayes_variant == "multinomial"
+    repeats = "The heuristic counts every hit, and Bayes each keyword only once."
+    if is_multinomial:
+        repeats = "Both count every hit, as this Bayes is multinomial."
+    rates = "its shares of all hits" if is_multinomial else "them"
+    cut = "a cut, learned from the samples" if settings.cut is None else "the cut that you set"
+    prior = "the prior that you set" if settings.prior else "the share of spam (the prior)"
+    absence = "" if is_multinomial else ", and counts absent keywords too"
+    return {
+        "repeats": repeats,
+        "weights": f"The heuristic subtracts a keyword's rates in spam and ham, and Bayes divides "
+        f"{rates}. So common keywords sway the heuristic, and rare, telling ones sway Bayes.",
+        "baseline": f"The heuristic must pass {cut}. Bayes starts from {prior}{absence}.",
+    }
 
 
 def _show_examples(

@@ -5,7 +5,7 @@ from decimal import MIN_EMIN, Context, Decimal
 from rich.text import Text
 
 from keyword_filter.basics.escaping import for_terminal
-from keyword_filter.basics.numbers import rounded_percent
+from keyword_filter.basics.numbers import rounded_percent, told_apart
 from keyword_filter.output.tables.cells_and_columns import (
     excerpt,
     highlights_of,
@@ -52,7 +52,8 @@ def show_explanation(
 
 def _show_heuristic_verdict(terminal: Terminal, methods: BothMethods, model: Model) -> None:
     relation = "is above" if methods.heuristic > model.cut else "is not above"
-    reason = f"{methods.heuristic:+z.3f} {relation} the cut of {model.cut:+z.3f}"
+    score, cut = told_apart(methods.heuristic, model.cut, least_decimals=3)
+    reason = f"{score} {relation} the cut of {cut}"
     _show_verdict(terminal, "Heuristic", methods.heuristic_verdict, reason)
 
 

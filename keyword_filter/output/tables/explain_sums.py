@@ -20,7 +20,7 @@ from keyword_filter.scoring.matrix_rows import MatrixRow
 from keyword_filter.scoring.model import Model
 
 # These are the cells that the other columns take beside the bars.
-_WIDTH_BESIDE_BARS = 58
+_WIDTH_BESIDE_BARS = 62
 _SHORTEST_BAR = 4
 _LONGEST_BAR = 20
 
