@@ -58,7 +58,8 @@ def describe_baseline(
         f"bring that to {total}, which is {side} {bar} ({exact_percent(threshold)})."
     )
     demand = "more" if bayes_says_spam else "less"
-    return f"The heuristic asks for {demand} than Bayes. It scores {_beside_cut(model, heuristic)}. {bayes}"
+    score = _beside_cut(model, heuristic)
+    return f"The heuristic asks for {demand} than Bayes. It scores {score}. {bayes}"
 
 
 def describe_lesser_repeats(heuristic_once: float) -> str:
