@@ -358,13 +358,11 @@ class KeywordFilter:
     def learn(self, label: Label, messages: Iterable[str]) -> list[SampleChange]:
         return self.learn_labelled([(label, message) for message in as_texts(messages)])
 
-    def learn_labelled(
-        self, pairs: Iterable[tuple[Label, str]], *, private: bool = False
-    ) -> list[SampleChange]:
+    def learn_labelled(self, pairs: Iterable[tuple[Label, str]]) -> list[SampleChange]:
         labelled = list(pairs)
         require_texts([message for _, message in labelled], "messages")
         with self._store.editing(*LABELS) as workspace:
-            return learning.learn(workspace, labelled, private)
+            return learning.learn(workspace, labelled)
 
     def forget(self, messages: Iterable[str]) -> list[SampleChange]:
         texts = as_texts(messages)

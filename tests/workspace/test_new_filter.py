@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import HAM, SPAM, posix_only, read_lines, run_process, write_lines
+from conftest import HAM, SPAM, posix_only, read_lines, write_lines
 from starter_set import STARTER_HAM, STARTER_SPAM
 
 NEXT_STEP = "keywords suggest --write"
@@ -93,26 +93,27 @@ def permissions(name):
 
 
 @posix_only
-@pytest.mark.parametrize(
-    ("file_mode", "folder_mode", "expected"),
-    [(0o644, 0o755, 0o644), (0o600, 0o755, 0o600), (0o640, 0o755, 0o600), (0o644, 0o700, 0o600)],
-)
-def test_new_samples_are_as_private_as_their_source(
-    cli, usual_umask, file_mode, folder_mode, expected
-):
-    Path("box").mkdir(folder_mode)
-    write_lines("box/mail.txt", ["a secret"])
-    Path("box/mail.txt").chmod(file_mode)
-    cli("learn", "ham", "box")
-    assert permissions("ham.txt") == expected
+@pytest.mark.parametrize("init", [[], ["init"], ["init --empty"]])
+def test_samples_and_their_pieces_are_for_their_owner_alone(cli, usual_umask, init):
+    write_lines("bad.txt", STARTER_SPAM)
+    write_lines("good.txt", STARTER_HAM)
+    for command in (
+        *init,
+        "learn spam bad.txt",
+        "learn ham good.txt",
+        "keywords suggest --count 5 --write",
+    ):
+        cli(*command.split())
+    cli("keywords", "add", "--list", "block", "casino")
+    for name in "spam.txt", "ham.txt", "KeyWords.txt":
+        assert list(map(permissions, Path().rglob(name))) == [0o600]
+    assert list(map(permissions, Path().rglob("block.txt"))) == [0o644]
 
 
 @posix_only
-def test_private_text_makes_an_empty_file_private_and_so_do_its_keywords(cli, usual_umask):
-    write_lines("public.txt", STARTER_SPAM)
-    cli("learn", "spam", "public.txt")
-    run_process("learn", "ham", "-", stdin="\n".join(STARTER_HAM).encode())
-    cli("keywords", "suggest", "--count", 5, "--write")
-    assert permissions("spam.txt") == 0o644
-    assert permissions("ham.txt") == 0o600
-    assert permissions("KeyWords.txt") == 0o600
+def test_an_empty_file_becomes_private_but_one_with_samples_keeps_its_permissions(cli, usual_umask):
+    write_lines("spam.txt", ["shared"])
+    write_lines("ham.txt", [])
+    cli("learn", "spam", "--text", "more")
+    cli("learn", "ham", "--text", "a secret")
+    assert (permissions("spam.txt"), permissions("ham.txt")) == (0o644, 0o600)

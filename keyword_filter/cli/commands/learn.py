@@ -28,7 +28,6 @@ from keyword_filter.output.tables.edits import show_sample_changes
 from keyword_filter.rules.rule_set import NO_RULE
 from keyword_filter.settings import Label
 from keyword_filter.workspace.editing.learning import SampleChange
-from keyword_filter.workspace.editing.privacy import any_is_private
 
 Tables = Annotated[
     list[str],
@@ -68,7 +67,7 @@ def labelled(
     """Add the messages of a table, each by its label."""
     spam_filter = open_filter(options, may_use_starter=False)
     records = read_records(files, replace(spam_filter.workspace.read_options, labels="required"))
-    _learn(spam_filter, records, files, Output(format, limit))
+    _learn(spam_filter, records, Output(format, limit))
 
 
 def forget(
@@ -93,7 +92,7 @@ def _learn_as(
     records = _read_messages(spam_filter, files, texts)
     _refuse_labelled_tables(records, label)
     relabelled = [record._replace(label=label) for record in records]
-    _learn(spam_filter, relabelled, files or [], output)
+    _learn(spam_filter, relabelled, output)
 
 
 def _refuse_labelled_tables(records: Sequence[Record], label: Label) -> None:
@@ -116,13 +115,11 @@ def _read_messages(spam_filter: KeywordFilter, files: Inputs, texts: Texts) -> l
     return read_records(files or [], read_options, decode_arguments(texts))
 
 
-def _learn(
-    spam_filter: KeywordFilter, records: Sequence[Record], paths: Sequence[str], output: Output
-) -> None:
+def _learn(spam_filter: KeywordFilter, records: Sequence[Record], output: Output) -> None:
     pairs = [
         (record.label, record.message) for record in records if record.label and record.message
     ]
-    _print_changes(spam_filter.learn_labelled(pairs, private=any_is_private(paths)), output)
+    _print_changes(spam_filter.learn_labelled(pairs), output)
     if left_out := len(records) - len(pairs):
         print_notices(
             f"{left_out:,} left out, as the text or the label is empty, or `verdict` says unsure."

@@ -26,20 +26,15 @@ class SampleChange(NamedTuple):
     message: str
 
 
-def learn(
-    workspace: Workspace, labelled: Sequence[tuple[Label, str]], is_private: bool = False
-) -> list[SampleChange]:
-    """Of two labels given to one text, the later stands and the earlier is "overruled".
-
-    If the messages are private, a file that they start can be read by its owner alone.
-    """
+def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[SampleChange]:
+    """Of two labels given to one text, the later stands and the earlier is "overruled"."""
     for label, message in labelled:
         _check_sample(label, message)
     identities = [_identity(message) for _, message in labelled]
     last_labels = dict(zip(identities, [label for label, _ in labelled], strict=True))
 
     changes = []
-    with _editing_samples(workspace, is_private) as editors:
+    with _editing_samples(workspace) as editors:
         for (label, message), identity in zip(labelled, identities, strict=True):
             if label != last_labels[identity]:
                 changes.append(SampleChange("overruled", label, message))
@@ -100,8 +95,8 @@ class _SampleEditor:
         lines = sorted(chain(self._lines_to_remove, *self._line_numbers.values()))
         return [place for place, line in enumerate(lines, 1) if line in self._lines_to_remove]
 
-    def save_additions(self, is_private: bool) -> None:
-        self._file.save(self._document, is_private)
+    def save_additions(self) -> None:
+        self._file.save(self._document)
 
     def save_removals(self) -> None:
         if self._lines_to_remove:
@@ -110,9 +105,7 @@ class _SampleEditor:
 
 
 @contextmanager
-def _editing_samples(
-    workspace: Workspace, is_private: bool = False
-) -> Iterator[dict[Label, _SampleEditor]]:
+def _editing_samples(workspace: Workspace) -> Iterator[dict[Label, _SampleEditor]]:
     """Lock both files, and give an editor for each. They are saved at the end."""
     spam = workspace.files["spam"]
     ham = workspace.files["ham"]
@@ -129,7 +122,7 @@ def _editing_samples(
         # All additions are saved before any removal. So a crash may leave a sample in both
         # files, but never in neither.
         for editor in editors.values():
-            editor.save_additions(is_private)
+            editor.save_additions()
         for editor in editors.values():
             editor.save_removals()
 

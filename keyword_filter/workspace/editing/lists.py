@@ -14,8 +14,7 @@ from keyword_filter.matching.keyword_list import (
 )
 from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.rules.syntax import parse_rules
-from keyword_filter.settings import LABELS, Label, ListName
-from keyword_filter.workspace.editing.privacy import any_is_private
+from keyword_filter.settings import Label, ListName
 from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.filter_file import locked
 from keyword_filter.workspace.files.wrong_content import require_list
@@ -36,14 +35,11 @@ class ListChange:
 
     def save(self, workspace: Workspace) -> None:
         file = workspace.files[self.list_name]
-        # Suggested keywords are pieces of the samples, and may be as private as those.
-        sample_paths = [workspace.files[label].path for label in LABELS]
-        is_private = self.seen is not None and any_is_private(sample_paths)
         with locked(file):
             # The file is read under the lock, as another command may have edited it meanwhile.
             document = file.open_document()
             self.apply(document, workspace)
-            file.save(document, is_private)
+            file.save(document)
 
     def apply(self, document: Document, workspace: Workspace) -> None:
         unwanted = {entry.identity for entry in self.removed}

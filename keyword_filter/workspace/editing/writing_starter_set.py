@@ -4,6 +4,7 @@ from pathlib import Path
 
 from keyword_filter.errors import FilterError
 from keyword_filter.settings import LABELS
+from keyword_filter.workspace.files.safe_writing import mode_for_new
 from keyword_filter.workspace.finding.folder import MODEL_ROLES, USUAL_PLACES, Folder, starter_path
 
 
@@ -27,7 +28,8 @@ def write_starter_set(directory: Path, empty: bool) -> dict[Path, bool]:
             if path.parent == directory and not are_side_by_side:
                 path = directory / USUAL_PLACES[role]
             stays_empty = empty or (has_own_samples and role in MODEL_ROLES)
-            _write_new(path, b"" if stays_empty else starter_path(role).read_bytes())
+            data = b"" if stays_empty else starter_path(role).read_bytes()
+            _write_new(path, data, is_private=role in MODEL_ROLES)
             is_new_by_path[path] = True
     except OSError as error:
         raise FilterError(f"{error.filename}: {error.strerror}; choose another folder") from None
@@ -41,7 +43,7 @@ def _holds_own_samples(path: Path, role: str) -> bool:
     return not path.is_file() or not path.read_bytes().startswith(starter_path(role).read_bytes())
 
 
-def _write_new(path: Path, data: bytes) -> None:
+def _write_new(path: Path, data: bytes, is_private: bool) -> None:
     path.parent.mkdir(exist_ok=True)
-    with path.open("xb") as file:
-        file.write(data)
+    path.touch(mode_for_new(is_private), exist_ok=False)
+    path.write_bytes(data)

@@ -2,7 +2,6 @@
 
 import io
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,12 @@ from keyword_filter.messages.records import Record
 from keyword_filter.notices import option_term
 from keyword_filter.settings import InputFormat, Label
 from keyword_filter.workspace.files.editable_lines import Document
-from keyword_filter.workspace.files.safe_writing import file_lock, write_atomically
+from keyword_filter.workspace.files.safe_writing import (
+    OWNER_ONLY,
+    file_lock,
+    mode_for_new,
+    write_atomically,
+)
 from keyword_filter.workspace.files.wrong_content import refuse_conflict_in_samples
 from keyword_filter.workspace.loading.samples import parse_samples
 
@@ -39,6 +43,8 @@ class FilterFile:
     # for every other file, which is plain lines.
     read_options: ReadOptions | None = None
     is_starter: bool = False
+    # It holds messages, or pieces of them. So if we start it, only its owner may read it.
+    is_private: bool = False
     # It was looked for and not found. It reads as empty, and an edit starts it at `path`.
     is_missing: bool = False
     # Its path has been made absolute, but results name it as the user did, from this folder.
@@ -118,15 +124,14 @@ class FilterFile:
             )
         return Document(text)
 
-    def save(self, document: Document, is_private: bool = False) -> None:
-        """Private text that starts a file, or is the first in an empty one, makes it private."""
+    def save(self, document: Document) -> None:
         path = self.path.resolve()  # A symbolic link stays, and its target is written.
         old_data = path.read_bytes() if path.exists() else b""
         data = self._encode(document.text(), old_data)
         if not path.exists():
-            path.touch()  # This gives it the user's usual permissions.
-        if is_private and not old_data:
-            path.chmod(stat.S_IRUSR | stat.S_IWUSR)
+            path.touch(mode_for_new(self.is_private))
+        elif self.is_private and data and not old_data:
+            path.chmod(OWNER_ONLY)  # An empty file is as good as new.
         if old_data != data:
             write_atomically(path, data)
 
@@ -171,7 +176,7 @@ class MemoryFile(FilterFile):
     def open_document(self) -> Document:
         return Document(self._text)
 
-    def save(self, document: Document, is_private: bool = False) -> None:
+    def save(self, document: Document) -> None:
         self._text = document.text()
 
 

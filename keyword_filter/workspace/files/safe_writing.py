@@ -10,8 +10,15 @@ from pathlib import Path
 
 from keyword_filter.errors import FilterError
 
+OWNER_ONLY = 0o600
+
 _LOCK_PATIENCE_SECONDS = 30
 _DRAFT_SUFFIX = ".new"
+
+
+def mode_for_new(is_private: bool) -> int:
+    """The permissions to ask for. The user's umask may take some of them away."""
+    return OWNER_ONLY if is_private else 0o666
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -227,17 +227,18 @@ def _model_file(
     named = getattr(choices, role)
     if not named:
         found = folder.find(role)
-        return FilterFile(found or folder.place_for_new(role), encoding, is_missing=not found)
+        path = found or folder.place_for_new(role)
+        return FilterFile(path, encoding, is_private=True, is_missing=not found)
 
     path = Path(named)
     if role == "keywords":
-        return FilterFile(path, encoding)
+        return FilterFile(path, encoding, is_private=True)
     # The encoding and the format that are given for messages say nothing about the samples.
     # And a .txt of samples holds text that has been taken out of its HTML already.
     for_samples = options.with_given(encoding=encoding, input_format=None)
     if path.suffix.lower() == ".txt":
         for_samples = for_samples.with_given(html=None)
-    return FilterFile(path, encoding, read_options=for_samples)
+    return FilterFile(path, encoding, read_options=for_samples, is_private=True)
 
 
 def _rule_places(role: str, folder: Folder, keywords: Path) -> list[Path]:
