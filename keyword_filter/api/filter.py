@@ -28,7 +28,6 @@ from keyword_filter.api.scored_batch import ScoredBatch, Summary, score_and_summ
 from keyword_filter.basics.progress import Progress, no_progress
 from keyword_filter.errors import FilterError, refusal, require_choice, summarized
 from keyword_filter.matching.keyword_hints import notices_for_unseen
-from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.reader import read_batches
 from keyword_filter.messages.records import PendingBatch, Record
@@ -59,7 +58,7 @@ from keyword_filter.workspace.finding.workspace import (
 )
 from keyword_filter.workspace.loading.reloading import Store
 from keyword_filter.workspace.loading.sample_files import read_samples
-from keyword_filter.workspace.loading.samples import parse_samples
+from keyword_filter.workspace.loading.samples import SampleCounts, parse_samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -93,6 +92,7 @@ class KeywordFilter:
             "spam": sample_lines(spam, "spam"),
             "ham": sample_lines(ham, "ham"),
             "keywords": list_lines(keywords, "keywords"),
+            "seen": [],
             "block": list_lines(block, "block"),
             "allow": list_lines(allow, "allow"),
         }

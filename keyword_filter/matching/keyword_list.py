@@ -17,38 +17,16 @@ from keyword_filter.matching.keyword_syntax import (
     parse_argument,
     parse_pattern,
 )
+from keyword_filter.matching.suggestion_notes import SuggestionNote, notes_in
 from keyword_filter.matching.text.characters import UNSPACED_CHARACTER, WORD_CHARACTER
 from keyword_filter.matching.text.normalizing import normalize
 from keyword_filter.settings import Settings
 
-# Three comments have a meaning: `prize ; suggested`, `; rejected: prize`, and the sample note.
+# Three comments have a meaning: `prize ; suggested`, `; rejected: prize`, and suggest's note.
 SUGGESTED_MARK = "suggested"
 REJECTED_MARK = "rejected:"
 
-_SAMPLE_NOTE = re.compile(
-    r"\s*;[; \t]*The (?P<count>[0-9]{1,7}) suggestions above "
-    r"saw the first (?P<spam>[0-9]{1,12}) spam and (?P<ham>[0-9]{1,12}) ham samples",
-    re.IGNORECASE,
-)
 _UP_TO_COMMENT = re.compile(r"(?:[^\\;]+|\\.?)*+", re.DOTALL)
-
-
-class SampleCounts(NamedTuple):
-    """A number of samples of each class."""
-
-    spam: int
-    ham: int
-
-
-class SampleNote(NamedTuple):
-    """The line that `suggest` writes below its keywords."""
-
-    suggestion_count: int  # If fewer stand above it, a person has deleted some.
-    seen: SampleCounts
-
-    def as_line(self) -> str:
-        samples = f"the first {self.seen.spam} spam and {self.seen.ham} ham samples"
-        return f"; The {self.suggestion_count} suggestions above saw {samples}."
 
 
 class KeywordList(NamedTuple):
@@ -56,7 +34,7 @@ class KeywordList(NamedTuple):
 
     listed: list[Keyword]  # They are in the order of the file, with any duplicates.
     rejected: list[Keyword]  # They were suggested once, and then removed by a person.
-    sample_notes: dict[int, SampleNote]  # They are by their line.
+    notes: dict[int, SuggestionNote]  # They are by their line.
 
 
 def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) -> KeywordList:
@@ -79,17 +57,7 @@ def parse_keyword_list(lines: Sequence[str], settings: Settings, source: str) ->
             with suppress(FilterError):
                 keyword = parse_argument(comment[len(REJECTED_MARK) :], settings)
                 rejected.append(keyword._replace(line=number))
-    return KeywordList(listed, rejected, sample_notes_in(lines))
-
-
-def sample_notes_in(lines: Sequence[str]) -> dict[int, SampleNote]:
-    """The sample notes of a list, by their line."""
-    notes = {}
-    for number, line in enumerate(lines, 1):
-        if note := _SAMPLE_NOTE.match(line):
-            seen = SampleCounts(int(note["spam"]), int(note["ham"]))
-            notes[number] = SampleNote(int(note["count"]), seen)
-    return notes
+    return KeywordList(listed, rejected, notes_in(lines))
 
 
 def split_comment(line: str, settings: Settings) -> tuple[str, str]:

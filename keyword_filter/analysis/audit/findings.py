@@ -14,7 +14,7 @@ from keyword_filter.analysis.evaluation.cross_validation import (
     split_into_folds,
 )
 from keyword_filter.analysis.evaluation.metrics import measure_bayes
-from keyword_filter.analysis.evaluation.recipe import recipe_of
+from keyword_filter.analysis.evaluation.recipe import present_recipe
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.arrays import Ints
 from keyword_filter.basics.progress import Progress
@@ -114,7 +114,7 @@ def _with_note_inside(snapshot: Snapshot) -> Iterator[Finding]:
 def _keyword_findings(snapshot: Snapshot, progress: Progress) -> Iterator[Finding]:
     keywords = distinct(snapshot.keyword_list.listed)
     folds = split_into_folds(snapshot.samples)
-    trials = StandIns(snapshot, folds, progress).trials_for(recipe_of(snapshot.keyword_list))
+    trials = StandIns(snapshot, folds, progress).trials_for(present_recipe(snapshot))
     # The real keywords come first, so each has the same number in the counts as in the list.
     lists = [keywords, *(trial.keywords for trial in trials)]
     counted = CountedSamples(snapshot.samples, lists, snapshot.settings)

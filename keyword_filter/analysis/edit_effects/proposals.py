@@ -14,7 +14,7 @@ from keyword_filter.analysis.edit_effects.keyword_report import (
     report_on_keywords,
 )
 from keyword_filter.analysis.evaluation.cross_validation import CountedSamples, split_into_folds
-from keyword_filter.analysis.evaluation.recipe import Recipe, recipe_of
+from keyword_filter.analysis.evaluation.recipe import Recipe, present_recipe, recipe_of
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
@@ -68,11 +68,11 @@ def propose_keywords(
 
     recipes = []
     if change:
-        before = recipe_of(snapshot.keyword_list)
+        before = present_recipe(snapshot)
         # Each fold keeps its stand-ins. A new choice would drown the edit's effect in noise.
         after = recipe_after(change, snapshot)
-        if after.rounds:
-            after = after._replace(rounds=before.rounds)
+        if after.suggestions:
+            after = after._replace(suggestions=before.suggestions)
         recipes = [before, after]
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     reports, scores = measure_edit(snapshot, outcomes, listed, recipes, stand_ins)
@@ -153,7 +153,8 @@ def recipe_after(change: ListChange, snapshot: Snapshot) -> Recipe:
     """The recipe that `evaluate` will read from the file once the change is saved."""
     document = Document.of_lines(snapshot.keyword_lines)
     change.apply(document, snapshot.workspace)
-    return recipe_of(snapshot.parse_keywords(document.lines))
+    fingerprints = change.seen or snapshot.seen_fingerprints
+    return recipe_of(snapshot.parse_keywords(document.lines), snapshot.samples, fingerprints)
 
 
 def measure_edit(

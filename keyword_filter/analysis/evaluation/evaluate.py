@@ -11,7 +11,7 @@ from keyword_filter.analysis.evaluation.cross_validation import (
     split_into_folds,
 )
 from keyword_filter.analysis.evaluation.metrics import measure_bayes
-from keyword_filter.analysis.evaluation.recipe import recipe_of
+from keyword_filter.analysis.evaluation.recipe import present_recipe
 from keyword_filter.analysis.evaluation.result import Evaluation
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.analysis.suggesting.refresh_advice import refresh_advice
@@ -51,9 +51,9 @@ def plan_trials(
     snapshot: Snapshot, folds: Sequence[Mask], progress: Progress
 ) -> tuple[list[Trial], list[Notice]]:
     """The trials that measure the list on these folds, and what a reader should know of them."""
-    recipe = recipe_of(snapshot.keyword_list)
+    recipe = present_recipe(snapshot)
     caveats = _caveats_about_list(snapshot)
-    if recipe.rounds:
+    if recipe.suggestions:
         caveats.append(
             notice(
                 "To keep the test fair, suggested keywords were chosen again "

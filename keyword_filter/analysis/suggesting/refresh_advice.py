@@ -1,8 +1,10 @@
 """Tells when a list's suggested keywords have fallen behind the samples."""
 
-from keyword_filter.analysis.evaluation.recipe import recipe_of
-from keyword_filter.matching.keyword_list import SampleCounts
+import numpy as np
+
+from keyword_filter.analysis.evaluation.recipe import present_recipe
 from keyword_filter.notices import REFRESH, Notice, notice
+from keyword_filter.workspace.loading.samples import SampleCounts
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
 # A list has fallen behind when either class has grown by this share, and by this many samples.
@@ -13,20 +15,21 @@ _LEAST_NEW_SAMPLES = 10
 
 def refresh_advice(snapshot: Snapshot) -> list[Notice]:
     """What the user should be told about the age of the list. Usually that is nothing."""
-    rounds = recipe_of(snapshot.keyword_list).rounds
-    if not rounds:
+    suggestions = present_recipe(snapshot).suggestions
+    if not suggestions:
         return []
-    if any(suggest_round.seen is None for suggest_round in rounds):
+    if suggestions.is_seen is None:
         return [
             notice(
-                "The list does not say which samples its suggestions saw, so they are taken to "
-                "have seen all, which may flatter them. {refresh} renews it.",
+                "{file} is missing, so the suggested keywords are taken to have seen all the "
+                "samples, which may flatter them. {refresh} renews it.",
+                file=snapshot.workspace.files["seen"].name,
                 refresh=REFRESH,
             )
         ]
-    seen = rounds[0].seen
+    seen = snapshot.samples.of_numbers(np.flatnonzero(suggestions.is_seen)).class_counts()
     present = snapshot.samples.class_counts()
-    if seen is None or not _has_fallen_behind(seen, present):
+    if not _has_fallen_behind(seen, present):
         return []
     return [
         notice(

@@ -14,7 +14,7 @@ from keyword_filter.analysis.edit_effects.proposals import (
     recipe_after,
 )
 from keyword_filter.analysis.evaluation.cross_validation import split_into_folds
-from keyword_filter.analysis.evaluation.recipe import recipe_of
+from keyword_filter.analysis.evaluation.recipe import present_recipe
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import bad_option
@@ -59,15 +59,15 @@ def propose_suggestions(
         "keywords",
         added=suggestions,
         replaces_suggestions=replace,
-        seen=snapshot.samples.class_counts(),
+        seen=frozenset(snapshot.samples.fingerprints),
     )
 
-    before = recipe_of(snapshot.keyword_list)
+    before = present_recipe(snapshot)
     recipes = [before, recipe_after(change, snapshot)]
     outcomes: dict[Keyword, Outcome] = dict.fromkeys(suggestions, "suggested")
     reports, scores = measure_edit(snapshot, outcomes, staying, recipes, stand_ins)
     effect = effect_on(snapshot.samples, *scores)
-    is_refresh = replace and bool(before.rounds)
+    is_refresh = replace and bool(before.suggestions)
     objection = _objection(effect, len(snapshot.samples), is_refresh)
     return Proposal(Edit(reports, effect, why_not_written=objection), None if objection else change)
 
@@ -81,7 +81,7 @@ def _choose(
 ) -> list[Keyword]:
     """The suggestions for the real list, which are chosen from all the samples."""
     everything = np.ones(len(snapshot.samples), bool)
-    (patterns,) = stand_ins.chooser(everything).choose(
+    (patterns,) = stand_ins.chooser(snapshot.samples.in_order_of_text(everything)).choose(
         [everything],
         given=[keyword.pattern for keyword in staying],
         count=count,

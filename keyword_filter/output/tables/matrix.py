@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rich.table import Column
 
 from keyword_filter.basics.numbers import counted
-from keyword_filter.matching.keyword_list import SampleCounts
 from keyword_filter.output.tables.cells_and_columns import (
     keyword_cell,
     new_table,
@@ -15,6 +14,7 @@ from keyword_filter.output.tables.cells_and_columns import (
 )
 from keyword_filter.output.terminal import Terminal
 from keyword_filter.scoring.matrix_rows import MatrixRow
+from keyword_filter.workspace.loading.samples import SampleCounts
 
 
 def show_matrix(

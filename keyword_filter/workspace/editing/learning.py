@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from keyword_filter.basics.limits import MAX_MESSAGE_CHARACTERS, MESSAGE_TOO_LONG
@@ -10,10 +9,10 @@ from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.sample_lines import line_of_sample, sample_of_line
 from keyword_filter.notices import option_term
 from keyword_filter.settings import LABELS, OTHER_LABEL, Label
-from keyword_filter.workspace.editing.lists import lower_sample_notes
 from keyword_filter.workspace.files.filter_file import FilterFile, locked
 from keyword_filter.workspace.files.wrong_content import is_conflict_mark
 from keyword_filter.workspace.finding.workspace import Workspace
+from keyword_filter.workspace.loading.samples import identity
 
 SampleOutcome = Literal["added", "moved", "known", "overruled", "removed", "not found"]
 
@@ -30,17 +29,17 @@ def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[S
     """Of two labels given to one text, the later stands and the earlier is "overruled"."""
     for label, message in labelled:
         _check_sample(label, message)
-    identities = [_identity(message) for _, message in labelled]
-    last_labels = dict(zip(identities, [label for label, _ in labelled], strict=True))
+    keys = [identity(message) for _, message in labelled]
+    last_labels = dict(zip(keys, [label for label, _ in labelled], strict=True))
 
     changes = []
     with _editing_samples(workspace) as editors:
-        for (label, message), identity in zip(labelled, identities, strict=True):
-            if label != last_labels[identity]:
+        for (label, message), key in zip(labelled, keys, strict=True):
+            if label != last_labels[key]:
                 changes.append(SampleChange("overruled", label, message))
                 continue
-            is_new = editors[label].add(identity, message)
-            if editors[OTHER_LABEL[label]].remove(identity):
+            is_new = editors[label].add(key, message)
+            if editors[OTHER_LABEL[label]].remove(key):
                 changes.append(SampleChange("moved", label, message))
             else:
                 changes.append(SampleChange("added" if is_new else "known", label, message))
@@ -48,22 +47,19 @@ def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[S
 
 
 def forget(workspace: Workspace, messages: Iterable[str]) -> list[SampleChange]:
-    by_identity = {_identity(message): message for message in messages}
+    by_key = {identity(message): message for message in messages}
     changes = []
     with _editing_samples(workspace) as editors:
-        for identity, message in by_identity.items():
-            labels = [label for label, editor in editors.items() if editor.remove(identity)]
+        for key, message in by_key.items():
+            labels = [label for label, editor in editors.items() if editor.remove(key)]
             changes += [SampleChange("removed", label, message) for label in labels]
             if not labels:
                 changes.append(SampleChange("not found", None, message))
-        places = {label: editor.removed_places() for label, editor in editors.items()}
-    if any(places.values()):
-        lower_sample_notes(workspace, places)
     return changes
 
 
 class _SampleEditor:
-    """The file of one class, while it is edited. It knows its samples by their identities."""
+    """The file of one class, while it is edited. It knows each sample by its `identity`, as a key."""
 
     def __init__(self, file: FilterFile) -> None:
         self._file = file
@@ -71,29 +67,24 @@ class _SampleEditor:
         self._lines_to_remove: set[int] = set()
         self._line_numbers: dict[str, list[int]] = {}
         for number, line in enumerate(self._document.lines, 1):
-            if identity := _identity(sample_of_line(line)):
-                self._line_numbers.setdefault(identity, []).append(number)
+            if key := identity(sample_of_line(line)):
+                self._line_numbers.setdefault(key, []).append(number)
 
-    def add(self, identity: str, message: str) -> bool:
+    def add(self, key: str, message: str) -> bool:
         """Add a sample unless it is there already, and say whether it was new."""
-        if identity in self._line_numbers:
+        if key in self._line_numbers:
             return False
         line = line_of_sample(message)
         # With a space before it, no sample can pass for the mark of a merge conflict.
         self._document.append([" " + line if is_conflict_mark(line) else line])
-        self._line_numbers[identity] = [len(self._document.lines)]
+        self._line_numbers[key] = [len(self._document.lines)]
         return True
 
-    def remove(self, identity: str) -> bool:
+    def remove(self, key: str) -> bool:
         """Mark every copy of a sample for removal, and say whether there was one."""
-        numbers = self._line_numbers.pop(identity, [])
+        numbers = self._line_numbers.pop(key, [])
         self._lines_to_remove.update(numbers)
         return bool(numbers)
-
-    def removed_places(self) -> list[int]:
-        """The place of each removed sample among the file's samples, from 1."""
-        lines = sorted(chain(self._lines_to_remove, *self._line_numbers.values()))
-        return [place for place, line in enumerate(lines, 1) if line in self._lines_to_remove]
 
     def save_additions(self) -> None:
         self._file.save(self._document)
@@ -134,8 +125,3 @@ def _check_sample(label: Label, message: str) -> None:
         raise FilterError("a sample cannot be blank; give some text")
     if len(message) > MAX_MESSAGE_CHARACTERS:
         raise FilterError(MESSAGE_TOO_LONG)
-
-
-def _identity(message: str) -> str:
-    """Texts that differ only in white space are one sample. A NUL is stored as a space."""
-    return " ".join(message.replace("\0", " ").split())

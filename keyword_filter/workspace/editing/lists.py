@@ -1,22 +1,21 @@
 """Edits a list of keywords or of rules. Both are lines of entries, and are edited alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from keyword_filter.matching.entries import Entry, distinct
 from keyword_filter.matching.keyword_list import (
     REJECTED_MARK,
     SUGGESTED_MARK,
-    SampleCounts,
-    SampleNote,
     parse_keyword_list,
-    sample_notes_in,
 )
 from keyword_filter.matching.keyword_syntax import Keyword
+from keyword_filter.matching.suggestion_notes import note_line, notes_in
 from keyword_filter.rules.syntax import parse_rules
-from keyword_filter.settings import Label, ListName
+from keyword_filter.settings import ListName
 from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.filter_file import locked
+from keyword_filter.workspace.files.fingerprints import fingerprint_lines
 from keyword_filter.workspace.files.wrong_content import require_list
 from keyword_filter.workspace.finding.workspace import Workspace
 
@@ -30,8 +29,8 @@ class ListChange:
     removed: Sequence[Entry] = ()
     # Then the earlier suggestions go, but for those that are among the added ones.
     replaces_suggestions: bool = False
-    # These are the samples that the added entries were suggested from, if they were.
-    seen: SampleCounts | None = None
+    # These are the fingerprints of the samples that the added entries were suggested from, if any.
+    seen: frozenset[str] = frozenset()
 
     def save(self, workspace: Workspace) -> None:
         file = workspace.files[self.list_name]
@@ -39,6 +38,9 @@ class ListChange:
             # The file is read under the lock, as another command may have edited it meanwhile.
             document = file.open_document()
             self.apply(document, workspace)
+            if self.seen:
+                # This comes first. Beside older fingerprints, the new list would be flattered.
+                workspace.files["seen"].save(Document.of_lines(fingerprint_lines(self.seen)))
             file.save(document)
 
     def apply(self, document: Document, workspace: Workspace) -> None:
@@ -46,7 +48,7 @@ class ListChange:
         wanted = {entry.identity for entry in self.added}
         staying = set()
         entries = parse_entries(document.lines, self.list_name, workspace)
-        lines_to_remove = self._outdated_notes(document)
+        lines_to_remove = set(notes_in(document.lines)) if self.seen else set()
         for entry in entries:
             is_replaced = (
                 self.replaces_suggestions and _is_suggested(entry) and entry.identity not in wanted
@@ -61,45 +63,15 @@ class ListChange:
         document.remove(lines_to_remove)
         document.append(_line_of(entry) for entry in self.added if entry.identity not in staying)
         if self.seen:
-            note = SampleNote(_suggestions_without_note(document, workspace), self.seen)
-            document.append([note.as_line()])
-
-    def _outdated_notes(self, document: Document) -> set[int]:
-        """The lines of the sample notes that this change's own note takes the place of."""
-        if not self.seen:
-            return set()
-        notes = sample_notes_in(document.lines)
-        return {
-            line
-            for line, note in notes.items()
-            if self.replaces_suggestions or note.seen == self.seen
-        }
+            count = _suggestion_count(document, workspace)
+            document.append([note_line(count, workspace.files["seen"].path.name)])
 
 
-def _suggestions_without_note(document: Document, workspace: Workspace) -> int:
-    """How many suggestions stand below the last sample note, counting the rejected ones."""
+def _suggestion_count(document: Document, workspace: Workspace) -> int:
+    """How many suggestions a list has, counting the rejected ones."""
     keyword_list = parse_keyword_list(document.lines, workspace.settings, "")
-    last_note = max(keyword_list.sample_notes, default=0)
     suggested = [keyword for keyword in keyword_list.listed if keyword.is_suggested]
-    return sum(keyword.line > last_note for keyword in distinct(suggested + keyword_list.rejected))
-
-
-def lower_sample_notes(workspace: Workspace, forgotten: Mapping[Label, Sequence[int]]) -> None:
-    """Take forgotten samples out of the notes, or later ones would move up and pass as seen.
-
-    `forgotten` has the place that each had among the samples of its class, from 1.
-    """
-    file = workspace.files["keywords"]
-    if not sample_notes_in(file.open_document().lines):
-        return
-    with locked(file):
-        document = file.open_document()
-        for line, note in sample_notes_in(document.lines).items():
-            spam = note.seen.spam - sum(place <= note.seen.spam for place in forgotten["spam"])
-            ham = note.seen.ham - sum(place <= note.seen.ham for place in forgotten["ham"])
-            if (spam, ham) != note.seen:
-                document.replace(line, note._replace(seen=SampleCounts(spam, ham)).as_line())
-        file.save(document)
+    return len(distinct(suggested + keyword_list.rejected))
 
 
 def parse_entries(

@@ -23,6 +23,7 @@ from keyword_filter.settings import (
 )
 from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.filter_file import FilterFile, MemoryFile
+from keyword_filter.workspace.files.fingerprints import fingerprint_path
 from keyword_filter.workspace.finding.folder import MODEL_ROLES, USUAL_PLACES, Folder, starter_path
 from keyword_filter.workspace.finding.saved_settings import (
     SETTINGS_FILE,
@@ -49,7 +50,7 @@ class RuleFile(NamedTuple):
 class Workspace:
     """Where a filter keeps everything. Nothing in the files has been read yet."""
 
-    # These are the files that commands edit, by role: spam, ham, keywords, block and allow.
+    # These are the files that commands edit, by role: spam, ham, keywords, seen, block and allow.
     files: dict[str, FilterFile]
     # These are all the lists of rules that apply, the folder's own and any others.
     rule_files: list[RuleFile]
@@ -154,6 +155,8 @@ def find_workspace(
 
     files = {role: _model_file(role, folder, choices, read_options) for role in MODEL_ROLES}
     keywords = files["keywords"].path
+    seen = fingerprint_path(keywords)
+    files["seen"] = FilterFile(seen, is_private=True, is_missing=not seen.exists())
     rule_files = []
     for role, label in RULE_LABELS.items():
         places = _rule_places(role, folder, keywords)

@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from keyword_filter.basics.arrays import Mask
-from keyword_filter.matching.keyword_list import SampleCounts
+from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.messages.records import Record
 from keyword_filter.messages.sample_lines import sample_of_line
 from keyword_filter.settings import Label
+from keyword_filter.workspace.files.fingerprints import fingerprint
 
 
 def parse_samples(lines: Sequence[str], label: Label, source: str) -> list[Record]:
@@ -20,6 +23,18 @@ def parse_samples(lines: Sequence[str], label: Label, source: str) -> list[Recor
         for number, message in enumerate(messages, 1)
         if message.strip()
     ]
+
+
+def identity(message: str) -> str:
+    """Texts that differ only in white space are one sample. A NUL is stored as a space."""
+    return " ".join(message.replace("\0", " ").split())
+
+
+class SampleCounts(NamedTuple):
+    """A number of samples of each class."""
+
+    spam: int
+    ham: int
 
 
 class Samples:
@@ -41,11 +56,33 @@ class Samples:
     def class_counts(self) -> SampleCounts:
         return SampleCounts(spam=self.count("spam"), ham=self.count("ham"))
 
-    def is_among_first(self, counts: SampleCounts) -> Mask:
-        """Marks the first so many samples of each class. New samples come at the end."""
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        return list(map(fingerprint, self.messages))
+
+    def is_among_first(self, spam_count: int, ham_count: int) -> Mask:
+        """Marks the first so many samples of each class."""
         spam_so_far = self.is_spam.cumsum()
         ham_so_far = (~self.is_spam).cumsum()
-        return np.where(self.is_spam, spam_so_far <= counts.spam, ham_so_far <= counts.ham)
+        return np.where(self.is_spam, spam_so_far <= spam_count, ham_so_far <= ham_count)
+
+    def in_order_of_text(self, is_chosen: Mask) -> Ints:
+        """The numbers of some samples, in an order that does not depend on where they stand."""
+        keys = list(zip(self.messages, self.is_spam.tolist(), strict=True))
+        return np.array(sorted(np.flatnonzero(is_chosen).tolist(), key=keys.__getitem__), np.intp)
+
+    def of_numbers(self, numbers: Ints) -> "Samples":
+        return Samples(self.records[number] for number in numbers.tolist())
+
+    def in_both_classes(self) -> list[tuple[Record, Record]]:
+        """For each text that is both spam and ham, a sample of each."""
+        # Fingerprints are quick, and rule out nearly all.
+        of_spam = set(compress(self.fingerprints, self.is_spam))
+        shared = of_spam.intersection(compress(self.fingerprints, ~self.is_spam))
+        suspects = list(compress(self.records, map(shared.__contains__, self.fingerprints)))
+        spam = {identity(record.message): record for record in suspects if record.label == "spam"}
+        ham = {identity(record.message): record for record in suspects if record.label == "ham"}
+        return [(spam[text], ham[text]) for text in spam if text in ham]
 
     def digest(self) -> str:
         """A hash that changes with any sample's text, label or place in the order."""

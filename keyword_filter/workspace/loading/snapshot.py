@@ -16,6 +16,7 @@ from keyword_filter.rules.syntax import Rule, parse_rules
 from keyword_filter.scoring.model import Model, SampleSummary, summarize
 from keyword_filter.scoring.scorer import Scorer
 from keyword_filter.settings import LABELS
+from keyword_filter.workspace.files.fingerprints import parse_fingerprints
 from keyword_filter.workspace.files.wrong_content import require_list
 from keyword_filter.workspace.finding.workspace import Workspace
 from keyword_filter.workspace.loading.cache import Cache, cache_key
@@ -53,9 +54,14 @@ class Snapshot:
     def keyword_list(self) -> KeywordList:
         if self.settings.all_words:
             return KeywordList(
-                all_words(self.samples.messages, self.settings), rejected=[], sample_notes={}
+                all_words(self.samples.messages, self.settings), rejected=[], notes={}
             )
         return self.parse_keywords(self.keyword_lines)
+
+    @cached_property
+    def seen_fingerprints(self) -> set[str]:
+        """Those of the samples that the suggested keywords saw. Scoring does not need them."""
+        return parse_fingerprints(self.workspace.files["seen"].lines())
 
     @cached_property
     def matcher(self) -> Matcher:
