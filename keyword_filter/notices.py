@@ -80,6 +80,7 @@ def learn_term(label: str) -> Term:
     return Term(f"`learn {label}`", f'`learn("{label}", messages)`')
 
 
+AUDIT = Term("`keywords audit`", "`audit`")
 ADD = Term("`keywords add`", "`add`")
 SUGGEST = Term("`keywords suggest`", "`suggest`")
 SUGGEST_AND_WRITE = Term("`keywords suggest --write`", "`suggest(write=True)`")

@@ -281,10 +281,15 @@ class KeywordFilter:
         for label, messages in zip(LABELS, (test_spam, test_ham), strict=True):
             if messages is not None:
                 records += parse_samples(sample_lines(messages, label), label, source=label)
-        return evaluate_on_test_set(self._snapshot, records)
+        return evaluate_on_test_set(self._snapshot, records, progress)
 
     def evaluate_files(
-        self, test_spam: PathLike | None, test_ham: PathLike | None, reading: Reading | None = None
+        self,
+        test_spam: PathLike | None,
+        test_ham: PathLike | None,
+        reading: Reading | None = None,
+        *,
+        progress: Progress = no_progress,
     ) -> Evaluation:
         from keyword_filter.analysis.evaluation.evaluate import evaluate_on_test_set
 
@@ -294,7 +299,7 @@ class KeywordFilter:
             for label, path in zip(LABELS, (test_spam, test_ham), strict=True)
             if path
         }
-        return evaluate_on_test_set(self._snapshot, read_samples(files))
+        return evaluate_on_test_set(self._snapshot, read_samples(files), progress)
 
     def save_threshold(self, threshold: float) -> None:
         """Store a threshold in the folder's keyword-filter.toml."""

@@ -19,7 +19,15 @@ PROPERTIES = {
     "workspace",
     "scorer",
 }
-METHODS_WITH_PROGRESS = {"compare", "evaluate", "add", "remove", "suggest", "audit"}
+METHODS_WITH_PROGRESS = {
+    "compare",
+    "evaluate",
+    "evaluate_files",
+    "add",
+    "remove",
+    "suggest",
+    "audit",
+}
 
 
 def documented_signatures():

@@ -71,7 +71,9 @@ class CountedSamples:
     ) -> None:
         self.samples = samples
         self._settings = settings
-        self.keywords = distinct(chain.from_iterable(lists))
+        # Trials often share one list, which may hold every word of the samples.
+        different_lists = {id(keywords): keywords for keywords in lists}.values()
+        self.keywords = distinct(chain.from_iterable(different_lists))
         self._numbers = {keyword.pattern: number for number, keyword in enumerate(self.keywords)}
         self.counts = Matcher(self.keywords, settings).count(samples.messages)
 

@@ -19,14 +19,18 @@ from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_list import all_words
+from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.text.joined_messages import join_in_chunks
 from keyword_filter.messages.records import Record
-from keyword_filter.notices import GET_KEYWORDS, Notice, notice
+from keyword_filter.notices import AUDIT, GET_KEYWORDS, Notice, notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import Settings
+from keyword_filter.workspace.files.fingerprints import fingerprint
 from keyword_filter.workspace.loading.samples import Samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
+
+_NO_TWIN = -1
 
 
 def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -> Evaluation:
@@ -34,7 +38,9 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     samples = snapshot.samples
     folds = split_into_folds(samples, fold_count)
     trials, caveats = plan_trials(snapshot, folds, progress)
-    all_words_scores = _score_all_words(samples, folds, snapshot.settings)
+    classic = _classic_settings(snapshot.settings)
+    words = all_words(samples.messages, classic)
+    all_words_scores = _score(samples, _trials_of(words, folds), classic)
     return Evaluation(
         tested=samples,
         scores=_score(samples, trials, snapshot.settings),
@@ -70,29 +76,39 @@ def plan_trials(
     return StandIns(snapshot, folds, progress).trials_for(recipe), caveats
 
 
-def evaluate_on_test_set(snapshot: Snapshot, records: Sequence[Record]) -> Evaluation:
-    """No suggestion has seen a test set, so the list is used as it stands."""
+def evaluate_on_test_set(
+    snapshot: Snapshot, records: Sequence[Record], progress: Progress
+) -> Evaluation:
+    """The filter is used as it stands. But a message that is also a sample is held out."""
     snapshot.require_samples()
-    listed = snapshot.keyword_list.listed
     if not records:
         raise FilterError("the test set is empty; give files that hold some messages")
+    samples = snapshot.samples
     tested = Samples(records)
-    # The test set is one fold, beside the samples.
-    both = Samples([*snapshot.samples.records, *records])
-    is_tested = np.arange(len(both)) >= len(snapshot.samples)
+    both = Samples([*samples.records, *records])
+    is_tested = np.arange(len(both)) >= len(samples)
+    twins = _twins(tested, samples)
 
     caveats = _caveats_about_list(snapshot)
-    sample_texts = set(map(str.casefold, snapshot.samples.messages))
-    if also_samples := sum(message.casefold() in sample_texts for message in tested.messages):
+    folds = []
+    held_out_trials = []
+    if twin_count := np.count_nonzero(twins != _NO_TWIN):
         caveats.append(
             notice(
-                "{count:,} of the test messages are also samples, which flatters these figures.",
-                count=also_samples,
+                "{count:,} of the test messages are also samples, so each of those was scored "
+                "by a model counted without it.",
+                count=twin_count,
             )
         )
+        folds = split_into_folds(samples)
+        held_out_trials = StandIns(snapshot, folds, progress).trials_for(present_recipe(snapshot))
 
-    scores = _score(both, [Trial(listed, ~is_tested, is_tested)], snapshot.settings)
-    all_words_scores = _score_all_words(both, [is_tested], snapshot.settings)
+    trials = _trials_on_test_set(snapshot.keyword_list.listed, held_out_trials, twins, len(samples))
+    scores = _score(both, trials, snapshot.settings)
+    classic = _classic_settings(snapshot.settings)
+    words = all_words(both.messages, classic)
+    all_words_trials = _trials_on_test_set(words, _trials_of(words, folds), twins, len(samples))
+    all_words_scores = _score(both, all_words_trials, classic)
     return Evaluation(
         tested=tested,
         scores=scores.of_messages(is_tested),
@@ -113,7 +129,56 @@ def _caveats_about_list(snapshot: Snapshot) -> list[Notice]:
                 remedy=GET_KEYWORDS,
             )
         ]
-    return refresh_advice(snapshot)
+    return [*refresh_advice(snapshot), *_caveats_about_samples(snapshot.samples)]
+
+
+def _caveats_about_samples(samples: Samples) -> list[Notice]:
+    count = len(samples.in_both_classes())
+    if not count:
+        return []
+    return [
+        notice(
+            "Texts that are both spam and ham: {count:,}. {audit} names them.",
+            count=count,
+            audit=AUDIT,
+        )
+    ]
+
+
+def _twins(tested: Samples, samples: Samples) -> Ints:
+    """For each test message, the number of a sample with its text, or _NO_TWIN."""
+    every_sample = samples.in_order_of_text(np.ones(len(samples), bool)).tolist()
+    numbers = {fingerprint(samples.messages[number].casefold()): number for number in every_sample}
+    return np.array(
+        [numbers.get(fingerprint(text.casefold()), _NO_TWIN) for text in tested.messages]
+    )
+
+
+def _trials_on_test_set(
+    keywords: Sequence[Keyword], held_out: Sequence[Trial], twins: Ints, sample_count: int
+) -> list[Trial]:
+    """Trials on the samples followed by the test messages, which score only the latter.
+
+    A message with a twin takes the twin's place in the trial that holds the twin out.
+    """
+    no_samples = np.zeros(sample_count, bool)
+    no_tests = np.zeros(len(twins), bool)
+    is_new = twins == _NO_TWIN
+    trials = [Trial(keywords, np.append(~no_samples, no_tests), np.append(no_samples, is_new))]
+    for trial in held_out:
+        is_scored = trial.is_scored[twins] & ~is_new
+        trials.append(
+            Trial(
+                trial.keywords,
+                np.append(trial.is_training, no_tests),
+                np.append(no_samples, is_scored),
+            )
+        )
+    return [trial for trial in trials if trial.is_scored.any()]
+
+
+def _trials_of(keywords: Sequence[Keyword], folds: Sequence[Mask]) -> list[Trial]:
+    return [Trial(keywords, ~fold, fold) for fold in folds]
 
 
 def _score(samples: Samples, trials: Sequence[Trial], settings: Settings) -> MethodScores:
@@ -121,13 +186,10 @@ def _score(samples: Samples, trials: Sequence[Trial], settings: Settings) -> Met
     return CountedSamples(samples, lists, settings).run(trials).methods
 
 
-def _score_all_words(samples: Samples, folds: Sequence[Mask], settings: Settings) -> MethodScores:
+def _classic_settings(settings: Settings) -> Settings:
     """The classic filter: multinomial naive Bayes on every word."""
     # Its heuristic is not shown, so a fixed cut saves learning one.
-    classic = replace(settings, match="word", all_words=True, bayes="multinomial", cut=0)
-    words = all_words(samples.messages, classic)
-    trials = [Trial(words, ~fold, fold) for fold in folds]
-    return CountedSamples(samples, [words], classic).run(trials).methods
+    return replace(settings, match="word", all_words=True, bayes="multinomial", cut=0)
 
 
 def _deciding_rules(rules: RuleSet, samples: Samples) -> Ints:

@@ -108,10 +108,10 @@ def _check_modes(
 def _evaluate(
     spam_filter: KeywordFilter, spam_file: str | None, ham_file: str | None, folds: int | None
 ) -> Evaluation:
-    if spam_file or ham_file:
-        return spam_filter.evaluate_files(spam_file, ham_file)
     fold_count = DEFAULT_FOLD_COUNT if folds is None else folds
     with ProgressBar() as bar:
+        if spam_file or ham_file:
+            return spam_filter.evaluate_files(spam_file, ham_file, progress=bar.update)
         return spam_filter.evaluate(folds=fold_count, progress=bar.update)
 
 
