@@ -18,7 +18,7 @@ from keyword_filter.analysis.evaluation.metrics import (
 from keyword_filter.analysis.evaluation.thresholds import lowest_threshold, threshold_table
 from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.errors import refusal
-from keyword_filter.notices import GET_KEYWORDS, Notice
+from keyword_filter.notices import GET_KEYWORDS, Notice, notice, option_term
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.scoring.scorer import apply_rules
@@ -27,6 +27,7 @@ from keyword_filter.scoring.weights import sigmoid
 from keyword_filter.workspace.loading.samples import Samples
 
 _BAND_EDGES = (0, 0.01, 0.1, 0.5, 0.9, 0.99, 1)
+_MOST_SPAM_GIVEN_UP = 0.1
 
 
 class HeldOutMessage(NamedTuple):
@@ -109,10 +110,11 @@ class Evaluation:
 
     @property
     def mistakes(self) -> list[HeldOutMessage]:
-        """The messages that either method or a rule got wrong, the worst first."""
+        """The messages that either method or a rule got wrong. Wrong final verdicts come first."""
         final_is_wrong = is_wrong(self.final_verdicts, self.tested.is_spam)
         any_is_wrong = self._heuristic_is_wrong | self._bayes_is_wrong | final_is_wrong
-        return _worst_first(self._messages(any_is_wrong))
+        others = any_is_wrong & ~final_is_wrong
+        return _worst_first(self._messages(final_is_wrong)) + _worst_first(self._messages(others))
 
     @property
     def disagreements(self) -> list[HeldOutMessage]:
@@ -153,6 +155,24 @@ class Evaluation:
                 "no keyword hits, so no threshold can be found; {remedy}", remedy=GET_KEYWORDS
             )
         return lowest_threshold(self.at_threshold, false_alarms, self.tested.count("ham"))
+
+    def objection_to(self, threshold: float) -> Notice | None:
+        """Why a threshold that was found here should not be saved, if it should not.
+
+        People learn mostly what the filter got wrong. So ham samples draw far more false alarms
+        than real messages do, and a threshold that spares them lets much spam through.
+        """
+        spam_count = self.tested.count("spam")
+        given_up = self.at_threshold(threshold).missed_spam - self.at_threshold(0.5).missed_spam
+        if self.folds is None or given_up <= _MOST_SPAM_GIVEN_UP * spam_count:
+            return None
+        return notice(
+            "Compared with 0.5, that threshold gives up {share:.0%} of all the spam. Samples are "
+            "often harder than real messages, so it is probably far too high. Give {test_ham} "
+            "with good messages as they arrived, such as all of last week's.",
+            share=given_up / spam_count,
+            test_ham=option_term("test_ham"),
+        )
 
     @property
     def _heuristic_is_wrong(self) -> Mask:

@@ -12,6 +12,7 @@ from keyword_filter.cli.options.shared import SharedOptions
 from keyword_filter.cli.printing_and_exit_codes import Output, print_notices
 from keyword_filter.cli.watch import Watcher
 from keyword_filter.errors import FilterError, bad_option
+from keyword_filter.notices import notice
 from keyword_filter.output.exports.other_commands import export_metrics, export_tuples
 from keyword_filter.output.progress_bar import ProgressBar
 from keyword_filter.output.tables.evaluate import (
@@ -151,16 +152,15 @@ def _find_threshold(
         show_found_threshold(output.terminal(), evaluation, threshold, rate)
     else:
         output.write(export_metrics("threshold", {threshold: metrics}))
-    if save:
+    if objection := evaluation.objection_to(threshold):
+        print_notices(notice("Not saved. {why}", why=objection))
+    elif save:
         spam_filter.save_threshold(threshold)
         print_notices("Saved in keyword-filter.toml.")
     else:
         print_notices("Not saved; --save stores it.")
-    if metrics.recall < 0.5:
-        print_notices(
-            "That threshold misses most of the spam. Look for spam among your ham with "
-            "`evaluate --only mistakes`, or allow more false alarms."
-        )
+    if not evaluation.folds and metrics.missed_spam and metrics.recall < 0.5:
+        print_notices("That threshold misses most of the test spam. Allow more false alarms.")
     print_notices(*evaluation.notices)
 
 

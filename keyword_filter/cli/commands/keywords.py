@@ -105,11 +105,6 @@ def suggest(
 def _print_suggest_notices(spam_filter: KeywordFilter, edit: Edit, output: Output) -> None:
     if edit.written:
         print_notices(f"Saved {spam_filter.workspace.files['keywords'].path}.")
-        if spam_filter.settings.threshold is not None:
-            print_notices(
-                "The threshold was set for the old list; "
-                "`evaluate --false-alarms RATE --save` finds one for this."
-            )
     elif not edit.why_not_written:
         print_notices("Nothing was written; --write puts them in the list.")
     elif edit.keywords or not output.is_table:  # With no keywords, the table has said why.

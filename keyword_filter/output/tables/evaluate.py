@@ -47,7 +47,12 @@ _METRIC_ROWS = {
     "mcc": ("MCC", "z.3f"),
     "roc_auc": ("ROC AUC", ".3f"),
 }
-_WIDTH_BESIDE_MESSAGE = 44
+_WHAT_FIGURES_DESCRIBE = (
+    "These figures describe your samples. If you learn mostly what the filter got wrong, real "
+    "messages are easier. To measure those, give --test-spam and --test-ham with messages as they "
+    "arrived."
+)
+_WIDTH_BESIDE_MESSAGE = 47
 _RULE_WIDTH = 200
 
 
@@ -57,6 +62,9 @@ def show_evaluation(terminal: Terminal, evaluation: Evaluation) -> None:
     _show_contest(terminal, evaluation.contest)
     _show_thresholds(terminal, evaluation)
     _show_bands(terminal, evaluation)
+    if evaluation.folds:
+        terminal.print()
+        terminal.print_line(_WHAT_FIGURES_DESCRIBE, "dim")
 
 
 def show_found_threshold(
@@ -69,6 +77,8 @@ def show_found_threshold(
         evaluation.at_threshold(evaluation.threshold), evaluation.at_threshold(threshold)
     )
     show_errors(terminal, {f"{evaluation.threshold} → {threshold}": metrics}, show_trend=False)
+    if not evaluation.tested.count("spam"):
+        terminal.print_line("Give --test-spam as well, to see how much spam it would miss.", "dim")
 
 
 def show_held_out_messages(
