@@ -82,7 +82,6 @@ def learn_term(label: str) -> Term:
 
 AUDIT = Term("`keywords audit`", "`audit`")
 ADD = Term("`keywords add`", "`add`")
-SUGGEST = Term("`keywords suggest`", "`suggest`")
 SUGGEST_AND_WRITE = Term("`keywords suggest --write`", "`suggest(write=True)`")
 REFRESH = Term("`keywords suggest --replace --write`", "`suggest(replace=True, write=True)`")
 LIST_MISTAKES = Term("`evaluate --only mistakes`", "`evaluate().mistakes`")

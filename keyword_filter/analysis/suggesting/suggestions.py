@@ -20,8 +20,9 @@ from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import bad_option
 from keyword_filter.matching.entries import distinct
 from keyword_filter.matching.keyword_syntax import Keyword
-from keyword_filter.notices import ADD, SUGGEST, Notice, notice, option_term
+from keyword_filter.notices import ADD, Notice, learn_term, notice, option_term
 from keyword_filter.workspace.editing.lists import ListChange
+from keyword_filter.workspace.loading.samples import SampleCounts
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
 # Beyond about this many suggestions, more lower the errors no further.
@@ -29,6 +30,12 @@ FULL_LIST = 500
 # Where labels are random, the Matthews correlation of n verdicts has a standard deviation of
 # about 1 / √n. A list has to be this many of those above zero.
 _DEVIATIONS_ABOVE_CHANCE = 2.5
+# With so many checked samples of each class, a useful list is nearly always found.
+ENOUGH_SAMPLES = 30
+_CHECK_LABELS = (
+    "Wrong labels are a common cause: if you learned an unsorted pile as ham, it may be full of "
+    "spam. Then start again from messages that you have checked."
+)
 
 
 def propose_suggestions(
@@ -54,7 +61,7 @@ def propose_suggestions(
     stand_ins = StandIns(snapshot, split_into_folds(snapshot.samples), progress)
     suggestions = _choose(snapshot, stand_ins, staying, count)
     if not suggestions:
-        return _nothing(notice("No keyword would help. More samples may change that."))
+        return _nothing(_with_causes("No keyword would help.", snapshot.samples.class_counts()))
     change = ListChange(
         "keywords",
         added=suggestions,
@@ -68,7 +75,7 @@ def propose_suggestions(
     reports, scores = measure_edit(snapshot, outcomes, staying, recipes, stand_ins)
     effect = effect_on(snapshot.samples, *scores)
     is_refresh = replace and bool(before.suggestions)
-    objection = _objection(effect, len(snapshot.samples), is_refresh)
+    objection = _objection(effect, snapshot.samples.class_counts(), is_refresh)
     return Proposal(Edit(reports, effect, why_not_written=objection), None if objection else change)
 
 
@@ -90,23 +97,51 @@ def _choose(
     return [Keyword(pattern.spell(), pattern, is_suggested=True) for pattern in patterns]
 
 
-def _objection(effect: HeldOutEffect, sample_count: int, is_refresh: bool) -> Notice | None:
+def _objection(effect: HeldOutEffect, counts: SampleCounts, is_refresh: bool) -> Notice | None:
     """Why the new list should not be written, or nothing.
 
     A refresh that does just as well is written, because it has seen more samples.
     """
+    after = effect.bayes.after
+    classes = [("spam", counts.spam, after.missed_spam), ("ham", counts.ham, after.false_alarms)]
+    for label, size, wrong in classes:
+        if size < ENOUGH_SAMPLES and wrong > size / 2:
+            return notice(
+                "Held out, the new list gets {wrong} of the {size} {label} samples wrong. "
+                "Add more {label} with {learn}, until there are {enough}. {labels}",
+                wrong=wrong,
+                size=size,
+                label=label,
+                learn=learn_term(label),
+                enough=ENOUGH_SAMPLES,
+                labels=_CHECK_LABELS,
+            )
     if is_refresh and effect.gain < 0:
         return notice(
-            "Held out, the present list does better, so it stays. Try again with more samples. "
-            "To start afresh all the same, delete its suggested lines and run {suggest}.",
-            suggest=SUGGEST,
+            "Held out, the present list does better, so it stays. Try again with more samples."
         )
     if not is_refresh and effect.gain <= 0:
-        return notice("Held out, they did not help. More samples may change that.")
-    if effect.bayes.after.mcc * math.sqrt(sample_count) < _DEVIATIONS_ABOVE_CHANCE:
-        return notice(
-            "Held out, they did not help more than chance would. Add samples and check their "
-            "labels, or write keywords yourself with {add}.",
-            add=ADD,
-        )
+        return _with_causes("Held out, they did not help.", counts)
+    if after.mcc * math.sqrt(sum(counts)) < _DEVIATIONS_ABOVE_CHANCE:
+        return _with_causes("Held out, they did not help more than chance would.", counts)
     return None
+
+
+def _with_causes(outcome: str, counts: SampleCounts) -> Notice:
+    """Running `suggest` again would change nothing, so the user needs to know what might."""
+    if min(counts) >= ENOUGH_SAMPLES:
+        return notice(
+            "{outcome} The list may be as good as these samples allow. {labels}",
+            outcome=outcome,
+            labels=_CHECK_LABELS,
+        )
+    return notice(
+        "{outcome} There are {counts.spam:,} spam and {counts.ham:,} ham samples, and it usually "
+        "takes {enough} of each. "
+        "Until then, write keywords yourself, or use {add}. {labels}",
+        outcome=outcome,
+        counts=counts,
+        enough=ENOUGH_SAMPLES,
+        add=ADD,
+        labels=_CHECK_LABELS,
+    )
