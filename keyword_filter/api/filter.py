@@ -233,6 +233,8 @@ class KeywordFilter:
 
     def keyword_hints(self) -> list[Notice]:
         """Names the keywords that are in no sample, with a remedy where one can be guessed."""
+        if self.why_no_model:
+            return []
         return notices_for_unseen(self._snapshot.unseen_keywords(), self.settings)
 
     # Comparing
@@ -373,6 +375,11 @@ class KeywordFilter:
         texts = as_texts(messages)
         with self._store.editing(*LABELS) as workspace:
             return learning.forget(workspace, texts)
+
+    def orphaned_suggestions(self) -> list[str]:
+        """The suggested keywords that are in no sample. They may be pieces of a forgotten one."""
+        unseen = self._snapshot.unseen_keywords()
+        return [keyword.written for keyword in unseen if keyword.is_suggested]
 
     @classmethod
     def _on_disk(cls, find: Callable[[], Workspace]) -> Self:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -33,6 +34,7 @@ from keyword_filter.workspace.loading.snapshot import Snapshot
 Flaw = Literal[
     "blocks ham",
     "allows spam",
+    "in both classes",
     "harmful",
     "malformed",
     "duplicate",
@@ -54,7 +56,7 @@ _LEAST_HARMFUL_ERRORS = 3
 
 
 class Finding(NamedTuple):
-    """One problem of one keyword or rule."""
+    """One problem of one keyword or rule, or of a sample, whose text is then the `keyword`."""
 
     line: int
     keyword: str
@@ -81,6 +83,7 @@ def audit(snapshot: Snapshot, progress: Progress) -> list[Finding]:
             raise FilterError(snapshot.why_no_model())
     findings = list(_rules_that_hit_the_wrong_class(snapshot.rules, snapshot.samples))
     findings += _with_note_inside(snapshot)
+    findings += _in_both_classes(snapshot.samples)
     if has_both_classes(snapshot.samples.is_spam):
         findings += _keyword_findings(snapshot, progress)
     return sorted(findings, key=lambda found: (_GRAVEST_FIRST.index(found.problem), found.line))
@@ -94,6 +97,14 @@ def _rules_that_hit_the_wrong_class(rules: RuleSet, samples: Samples) -> Iterato
             problem: Flaw = "blocks ham" if rule.label == "spam" else "allows spam"
             detail = f"hits {len(wrong):,} of the {OTHER_LABEL[rule.label]} samples"
             yield _finding(rule, problem, detail, wrong)
+
+
+def _in_both_classes(samples: Samples) -> Iterator[Finding]:
+    """A merge, or an edit by hand, may leave a moved sample in its old class too."""
+    for spam, ham in samples.in_both_classes():
+        place = f"{PurePath(ham.source).name}, line {ham.line}"
+        detail = f"the same as {place}; delete the wrong one, or learn it again"
+        yield Finding(spam.line, spam.message, "in both classes", detail, source=spam.source)
 
 
 def _with_note_inside(snapshot: Snapshot) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """The commands that edit the samples: `learn spam`, `learn ham`, `learn labelled` and `forget`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -26,8 +27,11 @@ from keyword_filter.notices import GET_KEYWORDS, REFRESH, Notice, notice
 from keyword_filter.output.exports.other_commands import export_tuples
 from keyword_filter.output.tables.edits import show_sample_changes
 from keyword_filter.rules.rule_set import NO_RULE
-from keyword_filter.settings import Label
+from keyword_filter.settings import LABELS, OTHER_LABEL, Label
 from keyword_filter.workspace.editing.learning import SampleChange
+from keyword_filter.workspace.finding.workspace import Workspace
+
+_MANY_MOVES = 5
 
 Tables = Annotated[
     list[str],
@@ -83,6 +87,19 @@ def forget(
     spam_filter.workspace.require_files("spam", "ham")
     changes = spam_filter.forget([record.message for record in records])
     _print_changes(changes, Output(format, limit))
+    if any(change.outcome == "removed" for change in changes):
+        with suppress(FilterError):  # The samples are saved, whatever is wrong with the list.
+            _name_leftovers(spam_filter)
+
+
+def _name_leftovers(spam_filter: KeywordFilter) -> None:
+    if orphans := spam_filter.orphaned_suggestions():
+        list_name = spam_filter.workspace.files["keywords"].name
+        names = ", ".join(f"`{keyword}`" for keyword in orphans)
+        print_notices(
+            f"These suggested keywords are now in no sample, and may be pieces of what you "
+            f"forgot: {names}. To be rid of them, delete their lines in {list_name}."
+        )
 
 
 def _learn_as(
@@ -119,7 +136,9 @@ def _learn(spam_filter: KeywordFilter, records: Sequence[Record], output: Output
     pairs = [
         (record.label, record.message) for record in records if record.label and record.message
     ]
-    _print_changes(spam_filter.learn_labelled(pairs), output)
+    changes = spam_filter.learn_labelled(pairs)
+    _print_changes(changes, output)
+    _warn_of_large_moves(changes, spam_filter.workspace)
     if left_out := len(records) - len(pairs):
         print_notices(
             f"{left_out:,} left out, as the text or the label is empty, or `verdict` says unsure."
@@ -127,6 +146,20 @@ def _learn(spam_filter: KeywordFilter, records: Sequence[Record], output: Output
     # The samples are saved by now, so a fault in the lists must not look like a failure to learn.
     with suppress(FilterError):
         print_notices(*_advice_after_learning(spam_filter, pairs))
+
+
+def _warn_of_large_moves(changes: Sequence[SampleChange], workspace: Workspace) -> None:
+    """A few moves are corrections. Many may be a file that was learned as the wrong class."""
+    moves = Counter(change.label for change in changes if change.outcome == "moved")
+    for label in LABELS:
+        if moves[label] >= _MANY_MOVES:
+            new_file = workspace.files[label].name
+            old_file = workspace.files[OTHER_LABEL[label]].name
+            print_notices(
+                f"Warning: {moves[label]:,} samples were {OTHER_LABEL[label]}, and are now "
+                f"{label}. To undo that, cut the last {moves[label]:,} lines of {new_file}, "
+                f"and paste them into {old_file}."
+            )
 
 
 def _advice_after_learning(

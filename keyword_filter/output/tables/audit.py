@@ -58,7 +58,7 @@ def _worth_listing(findings: Sequence[Finding]) -> Sequence[Finding]:
 
 def _detail_cell(finding: Finding, keyword_source: str, example_width: int) -> Text:
     detail = finding.detail
-    if finding.source != keyword_source:  # It is a rule, and those may come from several files.
+    if finding.source != keyword_source:  # It is a rule or a sample.
         detail = f"{PurePath(finding.source).name}: {detail}"
     cell = excerpt(detail, _DETAIL_WIDTH)
     for example in finding.examples:

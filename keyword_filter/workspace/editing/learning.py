@@ -33,16 +33,21 @@ def learn(workspace: Workspace, labelled: Sequence[tuple[Label, str]]) -> list[S
     last_labels = dict(zip(keys, [label for label, _ in labelled], strict=True))
 
     changes = []
+    moves: dict[str, tuple[Label, str]] = {}
     with _editing_samples(workspace) as editors:
         for (label, message), key in zip(labelled, keys, strict=True):
             if label != last_labels[key]:
                 changes.append(SampleChange("overruled", label, message))
-                continue
-            is_new = editors[label].add(key, message)
-            if editors[OTHER_LABEL[label]].remove(key):
+            elif editors[OTHER_LABEL[label]].remove(key):
                 changes.append(SampleChange("moved", label, message))
+                moves[key] = (label, message)
             else:
+                is_new = key not in moves and editors[label].add(key, message)
                 changes.append(SampleChange("added" if is_new else "known", label, message))
+        # Moved samples go last and together, so that a person can undo the move.
+        for key, (label, message) in moves.items():
+            editors[label].remove(key)
+            editors[label].add(key, message)
     return changes
 
 

@@ -13,6 +13,7 @@ from keyword_filter.matching.matcher import Matcher
 from keyword_filter.notices import GET_KEYWORDS, Notice, learn_term, notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import Rule, parse_rules
+from keyword_filter.scoring.matrix import build_matrix
 from keyword_filter.scoring.model import Model, SampleSummary, summarize
 from keyword_filter.scoring.scorer import Scorer
 from keyword_filter.settings import LABELS
@@ -104,10 +105,12 @@ class Snapshot:
         raise FilterError(self.why_no_model())
 
     def unseen_keywords(self) -> list[Keyword]:
-        """The keywords that no sample contains. With no model to tell, there are none."""
-        if not self.model:
-            return []
-        return list(compress(self.matcher.keywords, ~self.model.matrix.is_seen))
+        """The keywords that no sample contains."""
+        if self.model:
+            matrix = self.model.matrix
+        else:
+            matrix = build_matrix(self.matcher.count(self.samples.messages), self.samples.is_spam)
+        return list(compress(self.matcher.keywords, ~matrix.is_seen))
 
     def has_sound_lists(self) -> bool:
         """Whether the keywords and the rules can all be parsed."""
