@@ -94,7 +94,7 @@ class WrittenWords:
         """Words in styled letters or mixed scripts, and runs of spaced letters."""
         is_fancy = self._has(_STYLED) | (self._has(_FULL_WIDTH) & ~self._is_in_east_asian_text())
         is_mixed = self._text.mixes_scripts() & ~self._has(_UNIT_SIGN)
-        is_disguised = (is_fancy & (self._lengths >= _LEAST_STYLED_CHARACTERS)) | is_mixed
+        is_disguised = self._in_long_stretch(is_fancy) | is_mixed
         is_lone_letter = (self._lengths == 1) & self._has(_LETTER) & ~is_disguised
         words = self._places(is_disguised)
         runs = self._runs_of(is_lone_letter)
@@ -129,6 +129,23 @@ class WrittenWords:
         is_east_asian = np.zeros(len(self._joined), bool)
         is_east_asian[self._joined.message_numbers(positions)] = True
         return is_east_asian[self._joined.message_numbers(self._starts)]
+
+    def _in_long_stretch(self, is_fancy: Mask) -> Mask:
+        """The fancy words that have enough characters, alone or with their fancy neighbours.
+
+        A disguise may be cut into pieces that are each too short, as in `ＬＵ Ｃ Ｋ Ｙ`.
+        """
+        fancy = np.flatnonzero(is_fancy)
+        messages = self._joined.message_numbers(self._starts[fancy])
+        # This number is the same for words that follow each other in one message.
+        edges = run_edges(fancy - np.arange(len(fancy)) + messages)
+        characters_before = np.append(0, self._lengths[fancy].cumsum())
+        stretch_lengths = np.diff(characters_before[edges])
+        is_in_long_stretch = np.zeros(len(is_fancy), bool)
+        is_in_long_stretch[fancy] = np.repeat(
+            stretch_lengths >= _LEAST_STYLED_CHARACTERS, np.diff(edges)
+        )
+        return is_in_long_stretch
 
     def _places(self, is_chosen: Mask) -> Places:
         starts = self._starts[is_chosen]

@@ -35,3 +35,8 @@ def test_named_keywords(name, message, hits):
 def test_a_flag_counts_as_emoji():
     counts = KeywordFilter([], [], ["<emoji>"]).counts(["hello 🇺🇸"])
     assert counts.any()
+
+
+def test_short_styled_words_do_not_join_across_messages():
+    spam_filter = KeywordFilter([], [], ["<disguised>"])
+    assert spam_filter.counts(["hi 𝐚𝐛", "𝐜 there", "𝐚𝐛 𝐜"]).ravel().tolist() == [0, 0, 2]

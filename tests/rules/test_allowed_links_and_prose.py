@@ -138,7 +138,17 @@ def test_short_words_and_numbers_spell_no_rule(messages):
 
 @pytest.mark.parametrize(
     ("message", "expected"),
-    [("ＵＳＢを買った", False), ("ＦＲＥＥ gift", True), ("10 kΩ", False), ("ℹ️ info", False)],
+    [
+        ("ＵＳＢを買った", False),
+        ("ＦＲＥＥ gift", True),
+        ("10 kΩ", False),
+        ("ℹ️ info", False),
+        ("ＬＵ Ｃ Ｋ Ｙ ＷＩ Ｎ", True),
+        ("A 𝐗 𝐿 𝟽 𝟩 𝟽", True),
+        ("CO₂ m² H₂O", False),
+        ("ＰＣ と ＴＶ ＣＤ", False),
+        ("① milk ② eggs ③ tea", False),
+    ],
 )
 def test_ordinary_typography_is_not_disguised(message, expected):
     assert is_hit(message, block=["<disguised>"]) == expected

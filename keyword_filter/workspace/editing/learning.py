@@ -64,7 +64,7 @@ def forget(workspace: Workspace, messages: Iterable[str]) -> list[SampleChange]:
 
 
 class _SampleEditor:
-    """The file of one class, while it is edited. It knows each sample by its `identity`, as a key."""
+    """The file of one class, while it is edited. Its keys are the samples' identities."""
 
     def __init__(self, file: FilterFile) -> None:
         self._file = file
