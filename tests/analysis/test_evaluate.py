@@ -187,13 +187,39 @@ def test_false_alarms_finds_and_saves_the_lowest_threshold(cli, saved):
     settings_file.write_text(saved)
     held_out = starter().evaluate().messages
     ham_probabilities = [message.probability for message in held_out if message.label == "ham"]
-    # Of 250 ham, 1% allows two false alarms, so the third highest must pass.
-    third_highest = sorted(ham_probabilities)[-3]
+    # Of 250 ham, 3% allows seven false alarms, so the eighth highest must pass.
+    eighth_highest = sorted(ham_probabilities)[-8]
 
-    (found,) = cli("evaluate", "--false-alarms", "1%", "--save", "--format", "jsonl").records
-    assert third_highest <= found["threshold"] <= third_highest + 0.001
-    assert found["false_alarms"] == 2
-    assert bayes_metrics(cli)["false_alarms"] == 2
+    (found,) = cli("evaluate", "--false-alarms", "3%", "--save", "--format", "jsonl").records
+    assert eighth_highest <= found["threshold"] <= eighth_highest + 0.001
+    assert found["false_alarms"] == 7
+    assert bayes_metrics(cli)["false_alarms"] == 7
     # The file keeps its comments.
     assert settings_file.read_text().count("#") == saved.count("#")
     assert cli("evaluate", "--false-alarms", "0.001").refused("too little ham", "1,000")
+
+
+def test_a_test_message_that_is_also_a_sample_is_scored_as_when_held_out():
+    spam_filter = starter(["free"])
+    spam_filter.suggest(30, write=True)
+    spam_filter.learn("ham", ["A later sample about your free prize"])
+    held_out = {row.message: row.probability for row in spam_filter.evaluate().messages}
+    samples = [*STARTER_HAM[:40], "A later sample about your free prize"]
+    new = "A new message about your free prize"
+
+    result = spam_filter.evaluate(test_ham=[*samples, new])
+    expected = [*map(held_out.get, samples), spam_filter.score(new).probability]
+    assert [row.probability for row in result.messages] == pytest.approx(expected)
+    assert "41 of the test messages are also samples" in result.caveats[-1]
+
+
+def test_wrong_final_verdicts_come_first_among_the_mistakes():
+    mistakes = starter().evaluate().mistakes
+    is_final_wrong = [(row.verdict == "spam") != (row.label == "spam") for row in mistakes]
+    assert is_final_wrong == sorted(is_final_wrong, reverse=True)
+    assert False in is_final_wrong
+
+
+def test_evaluate_says_what_its_figures_describe(small):
+    assert "These figures describe your samples" in small("evaluate").out
+    assert "describe your samples" not in small("evaluate", "--test-ham", "ham.txt").out

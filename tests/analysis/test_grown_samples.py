@@ -15,7 +15,9 @@ from keyword_filter import KeywordFilter
 from keyword_filter.analysis.suggesting.chooser import Chooser
 
 LIST = Path("KeyWords.txt")
+FINGERPRINTS = Path("KeyWords.seen.txt")
 REFRESH = "keywords suggest --replace --write"
+# This is the note of format version 3, which needs no file beside it.
 NOTE = "; The {} suggestions above saw the first {} spam and {} ham samples."
 
 
@@ -73,23 +75,25 @@ def test_suggestions_that_were_deleted_in_an_editor_get_no_credit(cli):
     assert bayes_metrics(cli)["errors"] == 30
 
 
-def test_forgotten_samples_leave_the_note(cli):
-    write_lines("spam.txt", ["; a comment", "win one", "win two", "win three"])
-    write_lines("ham.txt", ["hi one", "hi two"])
-    write_lines(LIST, ["win ; suggested", NOTE.format(1, 2, 2)])
-    cli("forget", "--text", "win two", "--text", "win three", "--text", "hi one")
-    assert read_lines(LIST) == ["win ; suggested", NOTE.format(1, 1, 1)]
+@pytest.mark.parametrize(("lookalikes", "is_saved"), [(5, True), (6, False)])
+def test_a_threshold_from_the_samples_may_give_up_a_tenth_of_the_spam(cli, lookalikes, is_saved):
+    # Two ham look just like some of the fifty spam, so a threshold can spare them only together.
+    spam = [f"win {letters(number)}" for number in range(lookalikes)]
+    spam += [f"win prize {letters(number)}" for number in range(50 - lookalikes)]
+    write_lines("spam.txt", spam)
+    write_lines("ham.txt", ["win x", "win y", *(f"hey {letters(number)}" for number in range(98))])
+    write_lines(LIST, ["win", "prize", "hey"])
+    result = cli("evaluate", "--false-alarms", "1%", "--save")
+    assert Path("keyword-filter.toml").exists() == is_saved
+    assert ("--test-ham" in result.err) != is_saved
+
+    cli("evaluate", "--false-alarms", "1%", "--save", "--test-ham", "ham.txt")
+    assert "threshold" in Path("keyword-filter.toml").read_text()
 
 
-def test_a_threshold_that_misses_most_spam_is_said_to(cli):
-    # A tenth of the ham looks just like the spam, so only flagging nothing spares it.
-    write_lines("spam.txt", [f"win {number}" for number in range(50)])
-    write_lines(
-        "ham.txt", [f"{'hey' if number % 10 else 'win'} x{number}" for number in range(100)]
-    )
-    write_lines(LIST, ["win"])
-    assert "misses most of the spam" in cli("evaluate", "--false-alarms", "1%").err
-    assert "misses most" not in cli("evaluate", "--false-alarms", "20%").err
+def test_a_refresh_does_not_advise_a_new_threshold(grown):
+    write_lines("keyword-filter.toml", ["threshold = 0.9"])
+    assert grown(*REFRESH.split()).err == "Saved KeyWords.txt.\n"
 
 
 def test_block_rules_are_named_when_no_threshold_will_do(grown):
@@ -159,26 +163,96 @@ def test_a_small_list_falls_behind_only_with_ten_new_samples(label, new_count, i
     assert bool(spam_filter.advice()) == is_behind
 
 
-def test_a_list_with_no_note_says_how_to_renew_it(grown):
-    write_lines(LIST, read_lines(LIST)[:-1])
-    assert "does not say which samples" in grown("evaluate").err
+def test_a_list_with_no_fingerprints_says_how_to_renew_them(grown):
+    FINGERPRINTS.unlink()
+    assert "KeyWords.seen.txt is missing" in grown("evaluate").err
     grown(*REFRESH.split())
-    *suggestions, note = read_lines(LIST)
-    assert note == NOTE.format(len(suggestions), 660, 660)
+    _heading, *fingerprints = read_lines(FINGERPRINTS)
+    assert len(fingerprints) == 1320
     assert REFRESH not in grown("evaluate").err
 
 
-def test_each_round_of_suggestions_has_its_own_note(grown):
-    first_round = read_lines(LIST)
-    (first, *_) = grown(
-        "keywords", "suggest", "--count", 20, "--write", "--format", "jsonl"
-    ).records
-    lines = read_lines(LIST)
-    assert lines[: len(first_round)] == first_round
-    assert lines[-1] == NOTE.format(len(lines) - len(first_round) - 1, 660, 660)
+def test_a_note_of_version_3_is_read_until_the_list_is_refreshed(grown):
+    expected = bayes_metrics(grown)
+    *suggestions, _note = read_lines(LIST)
+    write_lines(LIST, [*suggestions, NOTE.format(len(suggestions), 60, 60)])
+    write_lines(FINGERPRINTS, ["0123456789ab"])
+    assert bayes_metrics(grown) == expected
+    grown(*REFRESH.split())
+    assert "saw the first" not in LIST.read_text()
+
+
+def test_all_suggestions_count_as_one_round(grown):
+    *first_round, _note = read_lines(LIST)
+    first, *_ = grown("keywords", "suggest", "--count", 20, "--write", "--format", "jsonl").records
+    *suggestions, note = read_lines(LIST)
+    assert suggestions[:-20] == first_round
+    assert note.startswith(f"; The {len(suggestions)} suggestions above")
     assert bayes_metrics(grown)["errors"] == first["errors_after"]
-    # Most of the list is still old, and the figure must not pretend otherwise.
-    assert first["errors_after"] == approx(future_metrics(grown)["errors"], rel=0.25)
+
+
+def shuffle_lines(path, rng):
+    lines = read_lines(path)
+    write_lines(path, rng.sample(lines, len(lines)))
+
+
+EDITS = st.lists(
+    st.tuples(st.sampled_from(["spam", "ham", "forget"]), st.integers(0, 119)), max_size=25
+)
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 1000), EDITS)
+def test_no_order_of_the_samples_changes_a_figure_or_a_refresh(tmp_path_factory, seed, edits):
+    rng = random.Random(seed)
+    messages = made_up_messages("spam", 60, rng) + made_up_messages("ham", 60, rng)
+    folders = [tmp_path_factory.mktemp("filter") for _ in range(2)]
+    results = []
+    for folder, is_shuffled in zip(folders, [False, True], strict=True):
+        write_lines(folder / "spam.txt", messages[:40])
+        write_lines(folder / "ham.txt", messages[60:100])
+
+        def opened(folder=folder, is_shuffled=is_shuffled):
+            for name in ("spam.txt", "ham.txt") if is_shuffled else ():
+                shuffle_lines(folder / name, rng)
+            return KeywordFilter.open(folder)
+
+        opened().suggest(write=True)
+        for action, number in edits:
+            if action == "forget":
+                opened().forget([messages[number]])
+            else:
+                opened().learn(action, [messages[number]])
+        evaluation = opened().evaluate()
+        refresh = opened().suggest(replace=True)
+        keywords = [report.keyword for report in refresh.keywords]
+        results.append((evaluation.methods, evaluation.caveats, keywords, refresh.objection))
+    assert results[0] == results[1]
+
+
+def test_forget_names_the_suggestions_that_it_leaves_in_no_sample(small):
+    write_lines(LIST, ["urgent ; suggested", "win ; suggested", "zebra"])
+    notices = small("forget", "--text", "urgent call").err
+    assert "what you forgot: `urgent`." in notices
+
+
+def test_a_large_move_says_how_to_undo_it_and_that_does(cli):
+    ham = [f"hello {number}" for number in range(6)]
+    write_lines("spam.txt", ["win", ham[2]])
+    write_lines("ham.txt", ham)
+    write_lines("wrong.txt", [*ham[:3], "new", *ham[3:], ham[0]])
+    assert "cut the last 6 lines of spam.txt" in cli("learn", "spam", "wrong.txt").err
+    assert read_lines("spam.txt") == ["win", "new", *ham]
+    assert "undo" not in cli("learn", "ham", "--text", ham[0]).err
+
+
+def test_a_sample_in_both_classes_is_counted_and_named(small):
+    write_lines("ham.txt", ["hello", "free  money", "freemoney"])
+    assert "both spam and ham: 1." in small("evaluate").err
+    findings = small("keywords", "audit", "--format", "jsonl").records
+    (finding,) = [found for found in findings if found["problem"] == "in both classes"]
+    assert (finding["source"], finding["line"], finding["keyword"]) == ("spam.txt", 2, "free money")
+    assert "ham.txt, line 2" in finding["detail"]
 
 
 def test_by_default_suggest_gives_all_that_help_and_shows_twenty(grown):

@@ -125,3 +125,22 @@ def test_few_suggestions_read_badly():
     reads_well = [is_readable(suggestion.keyword) for suggestion in edit.keywords]
     assert all(reads_well[:12])
     assert np.mean(reads_well) >= 0.88
+
+
+@pytest.mark.parametrize("small_class", ["spam", "ham"])
+def test_no_list_is_written_that_gets_most_of_a_small_class_wrong(small_class):
+    # Four of the ten have a word of their own, and the rest look just like the large class.
+    few = [f"zebra {number}" for number in range(4)] + [f"word {number}" for number in range(6)]
+    many = [f"word {number}" for number in range(100, 540)]
+    spam, ham = (few, many) if small_class == "spam" else (many, few)
+    edit = KeywordFilter(spam, ham).suggest(1, write=True)
+    assert not edit.written
+    assert f"of the 10 {small_class} samples wrong. Add more {small_class}" in edit.objection
+
+
+@pytest.mark.parametrize("size", [9, 100])
+def test_when_nothing_is_written_the_likely_causes_are_named(size):
+    messages = shuffled_messages()
+    objection = KeywordFilter(messages[:size], messages[-size:]).suggest(write=True).objection
+    assert "unsorted pile" in objection
+    assert ("30" in objection) == (size < 30)

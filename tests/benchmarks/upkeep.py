@@ -1,6 +1,7 @@
 """Prints the errors of a filter that starts from few samples, and of one that is kept up."""
 
 import random
+from typing import NamedTuple
 
 import numpy as np
 from peers import PEER_NAMES, count_errors, spam_detector, trained_peers
@@ -12,8 +13,27 @@ from keyword_filter import KeywordFilter
 FEW = 30
 DRAWS = 10
 DAYS = 30
-# A moderator looks at the messages in this range, and labels them.
+# This is the band of the routine in docs/moderating.md.
 DOUBTFUL = (0.1, 0.9)
+FALSE_ALARM_RATE = 0.01
+
+
+class Routine(NamedTuple):
+    """Which pieces of the advice a moderator follows."""
+
+    reviews_doubtful: bool = True
+    learns_mistakes: bool = True
+    refreshes: bool = True
+    removes_harmful: bool = True
+
+
+ROUTINES = {
+    "All the advice": Routine(),
+    "No review of doubts": Routine(reviews_doubtful=False),
+    "No mistakes learned": Routine(learns_mistakes=False),
+    "No refresh": Routine(refreshes=False),
+    "No audit": Routine(removes_harmful=False),
+}
 
 
 def print_few_samples(corpus):
@@ -41,53 +61,93 @@ def mean_error_rate(says_spam, spam, ham):
 def print_replay(corpus):
     """Replay a corpus in order, a part a day. Every day's errors count before it is learned."""
     spam, ham = classes_of(CORPORA / corpus)
-    samples = {"spam": spam[:FEW], "ham": ham[:FEW]}
-    kept_up = KeywordFilter(samples["spam"], samples["ham"])
-    never_refreshed = KeywordFilter(samples["spam"], samples["ham"])
-    kept_up.suggest(write=True)
-    never_refreshed.suggest(write=True)
+    errors = [replay(spam, ham, routine) for routine in ROUTINES.values()]
+    print_row(corpus, *errors)
 
-    errors = np.zeros(len(PEER_NAMES) + 2, int)
-    refreshes = 0
-    for todays_spam, todays_ham in zip(in_days(spam[FEW:]), in_days(ham[FEW:]), strict=True):
-        detectors = [peer.predict for peer in trained_peers(samples["spam"], samples["ham"])]
-        detectors += [spam_detector(never_refreshed), spam_detector(kept_up)]
-        errors += [count_errors(detector, todays_spam, todays_ham) for detector in detectors]
 
-        pairs = to_learn(kept_up, "spam", todays_spam) + to_learn(kept_up, "ham", todays_ham)
-        never_refreshed.learn_labelled(pairs)
-        for change in kept_up.learn_labelled(pairs):
-            if change.outcome == "added":
-                samples[change.label].append(change.message)
-        if is_refresh_advised(kept_up, pairs):
-            refreshes += kept_up.suggest(write=True, replace=True).written
-    print_row(corpus, *errors, f"{len(samples['spam']) + len(samples['ham']):,}", refreshes)
+def replay(spam, ham, routine):
+    spam_filter = started(spam, ham)
+    errors = 0
+    for todays_spam, todays_ham in days_of(spam, ham):
+        errors += count_errors(spam_detector(spam_filter), todays_spam, todays_ham)
+        keep_up(spam_filter, todays_spam, todays_ham, routine)
+    return errors
+
+
+def started(spam, ham):
+    spam_filter = KeywordFilter([], [])
+    spam_filter.learn("spam", spam[:FEW])
+    spam_filter.learn("ham", ham[:FEW])
+    spam_filter.suggest(write=True)
+    return spam_filter
+
+
+def days_of(spam, ham):
+    return list(zip(in_days(spam[FEW:]), in_days(ham[FEW:]), strict=True))
 
 
 def in_days(messages):
     return [list(part) for part in np.array_split(np.array(messages, object), DAYS)]
 
 
-def to_learn(spam_filter, label, messages):
+def keep_up(spam_filter, spam, ham, routine):
+    pairs = to_learn(spam_filter, "spam", spam, routine) + to_learn(
+        spam_filter, "ham", ham, routine
+    )
+    spam_filter.learn_labelled(pairs)
+    if routine.refreshes and is_refresh_advised(spam_filter, pairs):
+        spam_filter.suggest(write=True, replace=True)
+    if routine.removes_harmful:
+        harmful = [found.keyword for found in spam_filter.audit() if found.problem == "harmful"]
+        spam_filter.remove(*harmful[:1])
+
+
+def to_learn(spam_filter, label, messages, routine):
     """The messages that are doubtful, and those that users report for their wrong verdict."""
     scores = spam_filter.score_many(messages)
     low, high = DOUBTFUL
     is_doubtful = (low <= scores.probability) & (scores.probability <= high)
     is_wrong = scores.where("spam") != (label == "spam")
-    return [(label, messages[number]) for number in np.flatnonzero(is_doubtful | is_wrong)]
+    is_learned = (is_doubtful & routine.reviews_doubtful) | (is_wrong & routine.learns_mistakes)
+    return [(label, messages[number]) for number in np.flatnonzero(is_learned)]
 
 
 def is_refresh_advised(spam_filter, learned):
     """`learn` advises it if the list has fallen behind, or if it still misjudges a new sample."""
-    has_fallen_behind = bool(spam_filter.advice())
     says_spam = spam_detector(spam_filter)([message for _, message in learned])
     is_spam = [label == "spam" for label, _ in learned]
-    return has_fallen_behind or (says_spam != is_spam).any()
+    return bool(spam_filter.advice()) or (says_spam != is_spam).any()
 
 
-print_header(f"{FEW} samples of each class", *PEER_NAMES, "Suggested keywords")
-for name in LABELLED_CORPORA:
-    print_few_samples(name)
-print_header(f"{DAYS} days", *PEER_NAMES, "Never refreshed", "As advised", "Samples", "Refreshes")
-for name in LABELLED_CORPORA:
-    print_replay(name)
+def print_threshold(corpus):
+    """Half-way through the month, find a threshold on the last days' ham, and try it on the next."""
+    spam, ham = classes_of(CORPORA / corpus)
+    spam_filter = started(spam, ham)
+    days = days_of(spam, ham)
+    middle = DAYS // 2
+    for todays_spam, todays_ham in days[:middle]:
+        keep_up(spam_filter, todays_spam, todays_ham, Routine())
+
+    # A rate takes some ham to measure, which in a small corpus is more than one day's.
+    test_ham = []
+    for _, past_ham in reversed(days[:middle]):
+        if len(test_ham) * FALSE_ALARM_RATE < 1:
+            test_ham += past_ham
+    threshold = spam_filter.evaluate(test_ham=test_ham).threshold_for(FALSE_ALARM_RATE)
+    next_spam = [message for day, _ in days[middle : middle + 5] for message in day]
+    next_ham = [message for _, day in days[middle : middle + 5] for message in day]
+    result = spam_filter.evaluate(next_spam, next_ham).at_threshold(threshold)
+    false_alarms = f"{result.false_alarms / len(next_ham):.1%}"
+    print_row(corpus, len(test_ham), threshold, false_alarms, f"{1 - result.recall:.1%}")
+
+
+if __name__ == "__main__":
+    print_header(f"{FEW} samples of each class", *PEER_NAMES, "Suggested keywords")
+    for name in LABELLED_CORPORA:
+        print_few_samples(name)
+    print_header(f"Errors in {DAYS} days", *ROUTINES)
+    for name in LABELLED_CORPORA:
+        print_replay(name)
+    print_header("Threshold for 1%", "Test ham", "Threshold", "False alarms after", "Spam missed")
+    for name in LABELLED_CORPORA:
+        print_threshold(name)

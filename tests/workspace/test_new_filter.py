@@ -66,7 +66,7 @@ def test_a_table_with_one_label_or_other_categories_may_be_learned_as_one_class(
     write_lines("wrong.csv", ["label,text", "ham,see you"])
     write_lines("topics.csv", ["category,text", "loans,cheap", "pills,cheaper"])
     assert small("learn", "spam", "wrong.csv", "topics.csv").status == 0
-    assert read_lines("spam.txt") == [*SPAM, "see you", "cheap", "cheaper"]
+    assert read_lines("spam.txt") == [*SPAM, "cheap", "cheaper", "see you"]
 
 
 @pytest.mark.parametrize("name", ["KeyWords.txt", "block.txt", "allow.txt", "spam.txt"])
