@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import HAM, KEYWORDS, SPAM, write_lines
-from starter_set import starter
+from starter_set import STARTER_KEYWORDS, starter
 
 from keyword_filter import KeywordFilter
 
@@ -57,3 +57,12 @@ def test_audit_lists_what_matters_and_counts_the_rest(small):
 
     longer_table = small("keywords", "audit", "--limit", 30).out
     assert "unheard19" in longer_table
+
+
+def test_a_suggested_keyword_is_never_called_harmful():
+    # In the starter's list, `£` is. This note says that the suggestion saw no sample.
+    lines = [f"{line} ; suggested" if line == "£" else line for line in STARTER_KEYWORDS]
+    lines.append("; The 1 suggestions above saw the first 0 spam and 0 ham samples.")
+    for keywords, expected in (STARTER_KEYWORDS, "harmful"), (lines, "marginal"):
+        problems = [found.problem for found in starter(keywords).audit() if found.keyword == "£"]
+        assert problems == [expected]

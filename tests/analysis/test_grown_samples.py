@@ -77,17 +77,19 @@ def test_suggestions_that_were_deleted_in_an_editor_get_no_credit(cli):
 
 @pytest.mark.parametrize(("lookalikes", "is_saved"), [(5, True), (6, False)])
 def test_a_threshold_from_the_samples_may_give_up_a_tenth_of_the_spam(cli, lookalikes, is_saved):
-    # Two ham look just like some of the fifty spam, so a threshold can spare them only together.
+    # Twenty ham look just like some of the fifty spam, so a threshold spares them only together.
     spam = [f"win {letters(number)}" for number in range(lookalikes)]
     spam += [f"win prize {letters(number)}" for number in range(50 - lookalikes)]
     write_lines("spam.txt", spam)
-    write_lines("ham.txt", ["win x", "win y", *(f"hey {letters(number)}" for number in range(98))])
+    lookalike_ham = [f"win x{letters(number)}" for number in range(20)]
+    write_lines("ham.txt", [*lookalike_ham, *(f"hey {letters(number)}" for number in range(980))])
     write_lines(LIST, ["win", "prize", "hey"])
-    result = cli("evaluate", "--false-alarms", "1%", "--save")
-    assert Path("keyword-filter.toml").exists() == is_saved
+    write_lines("keyword-filter.toml", ["prior = 0.5"])
+    result = cli("evaluate", "--false-alarms", "0.1%", "--save")
+    assert ("threshold" in Path("keyword-filter.toml").read_text()) == is_saved
     assert ("--test-ham" in result.err) != is_saved
 
-    cli("evaluate", "--false-alarms", "1%", "--save", "--test-ham", "ham.txt")
+    cli("evaluate", "--false-alarms", "0.1%", "--save", "--test-ham", "ham.txt")
     assert "threshold" in Path("keyword-filter.toml").read_text()
 
 

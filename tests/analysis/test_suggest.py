@@ -129,11 +129,9 @@ def test_few_suggestions_read_badly():
 
 @pytest.mark.parametrize("small_class", ["spam", "ham"])
 def test_no_list_is_written_that_gets_most_of_a_small_class_wrong(small_class):
-    # Four of the ten have a word of their own, and the rest look just like the large class.
-    few = [f"zebra {number}" for number in range(4)] + [f"word {number}" for number in range(6)]
-    many = [f"word {number}" for number in range(100, 540)]
-    spam, ham = (few, many) if small_class == "spam" else (many, few)
-    edit = KeywordFilter(spam, ham).suggest(1, write=True)
+    spam = STARTER_SPAM[-10:] if small_class == "spam" else STARTER_SPAM
+    ham = STARTER_HAM[-10:] if small_class == "ham" else STARTER_HAM
+    edit = KeywordFilter(spam, ham).suggest(write=True)
     assert not edit.written
     assert f"of the 10 {small_class} samples wrong. Add more {small_class}" in edit.objection
 

@@ -16,6 +16,7 @@ DAYS = 30
 # This is the band of the routine in docs/moderating.md.
 DOUBTFUL = (0.1, 0.9)
 FALSE_ALARM_RATE = 0.01
+TRIAL_DAYS = 5
 
 
 class Routine(NamedTuple):
@@ -24,7 +25,6 @@ class Routine(NamedTuple):
     reviews_doubtful: bool = True
     learns_mistakes: bool = True
     refreshes: bool = True
-    removes_harmful: bool = True
 
 
 ROUTINES = {
@@ -32,7 +32,6 @@ ROUTINES = {
     "No review of doubts": Routine(reviews_doubtful=False),
     "No mistakes learned": Routine(learns_mistakes=False),
     "No refresh": Routine(refreshes=False),
-    "No audit": Routine(removes_harmful=False),
 }
 
 
@@ -97,9 +96,6 @@ def keep_up(spam_filter, spam, ham, routine):
     spam_filter.learn_labelled(pairs)
     if routine.refreshes and is_refresh_advised(spam_filter, pairs):
         spam_filter.suggest(write=True, replace=True)
-    if routine.removes_harmful:
-        harmful = [found.keyword for found in spam_filter.audit() if found.problem == "harmful"]
-        spam_filter.remove(*harmful[:1])
 
 
 def to_learn(spam_filter, label, messages, routine):
@@ -120,25 +116,31 @@ def is_refresh_advised(spam_filter, learned):
 
 
 def print_threshold(corpus):
-    """Half-way through the month, find a threshold on the last days' ham, and try it on the next."""
+    """Every fifth day, find a threshold on the last day's ham, and try it on the next five days."""
     spam, ham = classes_of(CORPORA / corpus)
     spam_filter = started(spam, ham)
     days = days_of(spam, ham)
-    middle = DAYS // 2
-    for todays_spam, todays_ham in days[:middle]:
+    is_false_alarm = []
+    is_missed = []
+    for day, (todays_spam, todays_ham) in enumerate(days[:-TRIAL_DAYS], 1):
         keep_up(spam_filter, todays_spam, todays_ham, Routine())
+        if day % TRIAL_DAYS:
+            continue
+        test_ham = recent_ham(days[:day])
+        threshold = spam_filter.evaluate(test_ham=test_ham).threshold_for(FALSE_ALARM_RATE)
+        for next_spam, next_ham in days[day : day + TRIAL_DAYS]:
+            is_false_alarm += list(spam_filter.score_many(next_ham).probability > threshold)
+            is_missed += list(spam_filter.score_many(next_spam).probability <= threshold)
+    print_row(corpus, f"{np.mean(is_false_alarm):.1%}", f"{np.mean(is_missed):.1%}")
 
-    # A rate takes some ham to measure, which in a small corpus is more than one day's.
-    test_ham = []
-    for _, past_ham in reversed(days[:middle]):
-        if len(test_ham) * FALSE_ALARM_RATE < 1:
-            test_ham += past_ham
-    threshold = spam_filter.evaluate(test_ham=test_ham).threshold_for(FALSE_ALARM_RATE)
-    next_spam = [message for day, _ in days[middle : middle + 5] for message in day]
-    next_ham = [message for _, day in days[middle : middle + 5] for message in day]
-    result = spam_filter.evaluate(next_spam, next_ham).at_threshold(threshold)
-    false_alarms = f"{result.false_alarms / len(next_ham):.1%}"
-    print_row(corpus, len(test_ham), threshold, false_alarms, f"{1 - result.recall:.1%}")
+
+def recent_ham(past_days):
+    """The last day's ham. In a small corpus, the rate takes more than one day's to measure."""
+    ham = []
+    for _, days_ham in reversed(past_days):
+        if len(ham) * FALSE_ALARM_RATE < 1:
+            ham += days_ham
+    return ham
 
 
 if __name__ == "__main__":
@@ -148,6 +150,6 @@ if __name__ == "__main__":
     print_header(f"Errors in {DAYS} days", *ROUTINES)
     for name in LABELLED_CORPORA:
         print_replay(name)
-    print_header("Threshold for 1%", "Test ham", "Threshold", "False alarms after", "Spam missed")
+    print_header("Threshold for 1%", "False alarms", "Spam missed")
     for name in LABELLED_CORPORA:
         print_threshold(name)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import typer
-from conftest import ROOT, WAIT_SECONDS, posix_only, start
+from conftest import ROOT, WAIT_SECONDS, posix_only, start, write_lines
 
 from keyword_filter.cli.app import build_app
 
@@ -30,8 +30,9 @@ def shell_examples(text):
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         _, *examples = re.split(r"(?m)^\$ ", block)
         for example in examples:
-            command, _, shown = example.partition("\n")
-            yield command, shown
+            # A command is one line, unless it takes the lines up to END as its input.
+            command = re.match(r"(?s)[^\n]*<<END\n.*?\nEND|[^\n]*", example)[0]
+            yield command, example.removeprefix(command)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
@@ -120,8 +121,9 @@ def test_the_architecture_names_only_files_that_exist():
 )
 def test_the_guides_procmail_recipe_sorts_what_its_command_writes(cli, subject, mailbox):
     cli("init")
-    guide = PAGES["guide.md"]
-    arguments = re.search(r"(?m)^\| keyword-filter (.*) --dir ", guide)[1].split()
+    write_lines("keyword-filter.toml", ["unsure = [0.5, 0.99]"])
+    guide = PAGES["moderating.md"]
+    arguments = re.search(r'(?m)^\| "\$PROGRAM" (.*) --dir ', guide)[1].split()
     mail = f"Subject: {subject}\n\n".encode()
     delivered, _ = start(*arguments).communicate(mail, timeout=WAIT_SECONDS)
     # Each recipe has a condition, and on the next line its mailbox.

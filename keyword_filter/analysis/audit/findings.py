@@ -160,7 +160,9 @@ def _harmful(
         saved = sum(effect.errors_saved(number) for effect in effects)
         if saved <= 0:
             continue
-        problem: Flaw = "harmful" if saved >= _LEAST_HARMFUL_ERRORS else "marginal"
+        # Over a replayed month, removing suggestions for this gained nothing. A refresh does.
+        is_harmful = saved >= _LEAST_HARMFUL_ERRORS and not keywords[number].is_suggested
+        problem: Flaw = "harmful" if is_harmful else "marginal"
         detail = f"without it, held-out errors fall from {errors:,} to {errors - saved:,}"
         containing = messages_by_keyword[number]
         ham = containing[~samples.is_spam[containing]]

@@ -32,6 +32,8 @@ FULL_LIST = 500
 _DEVIATIONS_ABOVE_CHANCE = 2.5
 # With so many checked samples of each class, a useful list is nearly always found.
 ENOUGH_SAMPLES = 30
+# Ten ham samples, of which four are flagged, may well stand for real ham of which most is.
+_MOST_WRONG_IN_SMALL_CLASS = {"spam": 1 / 2, "ham": 1 / 3}
 _CHECK_LABELS = (
     "Wrong labels are a common cause: if you learned an unsorted pile as ham, it may be full of "
     "spam. Then start again from messages that you have checked."
@@ -105,7 +107,7 @@ def _objection(effect: HeldOutEffect, counts: SampleCounts, is_refresh: bool) ->
     after = effect.bayes.after
     classes = [("spam", counts.spam, after.missed_spam), ("ham", counts.ham, after.false_alarms)]
     for label, size, wrong in classes:
-        if size < ENOUGH_SAMPLES and wrong > size / 2:
+        if size < ENOUGH_SAMPLES and wrong > size * _MOST_WRONG_IN_SMALL_CLASS[label]:
             return notice(
                 "Held out, the new list gets {wrong} of the {size} {label} samples wrong. "
                 "Add more {label} with {learn}, until there are {enough}. {labels}",
