@@ -18,6 +18,7 @@ ANY_DIGIT = "\n"
 
 _ESCAPE = re.compile(r"\\(?:(?P<literal>[\\;*])|d(?:\{(?P<digits>[0-9]+)\})?)")
 _ESCAPE_OR_SEMICOLON = re.compile(r"(?P<escape>\\.)|;")
+_NEEDS_ESCAPE = re.compile(rf"[\\;*]|{ANY_DIGIT}+")
 _TOO_LONG = f"a keyword may be {MAX_KEYWORD_CHARACTERS:,} characters at most; shorten it"
 
 
@@ -35,9 +36,7 @@ class Pattern(NamedTuple):
 
     def spell(self) -> str:
         """The keyword, in the syntax of `--match word`, that has this pattern."""
-        text = re.sub(r"[\\;*]", r"\\\g<0>", self.text)
-        text = re.sub(f"{ANY_DIGIT}{{2,}}", lambda run: rf"\d{{{len(run[0])}}}", text)
-        text = text.replace(ANY_DIGIT, r"\d")
+        text = _NEEDS_ESCAPE.sub(_escape, self.text)
         if text.lower() in NAMED_KEYWORDS and not self.is_named:
             text = "\\" + text
         before = "*" if self.open_start else ""
@@ -131,6 +130,12 @@ def _parse_stars_and_escapes(written: str) -> Pattern:
     if len(text) > MAX_KEYWORD_CHARACTERS:
         raise FilterError(_TOO_LONG)
     return Pattern(text, open_start, open_end)
+
+
+def _escape(special: re.Match[str]) -> str:
+    if not special[0].startswith(ANY_DIGIT):
+        return "\\" + special[0]
+    return r"\d" if len(special[0]) == 1 else rf"\d{{{len(special[0])}}}"
 
 
 def _unescape(escape: re.Match[str]) -> str:
