@@ -29,3 +29,12 @@ def has_field(record: object, name: str) -> bool:
     """Whether the field is there, even if it is null."""
     missing = object()
     return field_of(record, name, missing) is not missing
+
+
+class DecodedHeader(str):
+    """The value of a mail's header as it is shown, which also knows how it was sent.
+
+    Addresses must be read from the latter. Once decoded, a name may look like an address.
+    """
+
+    as_sent: str

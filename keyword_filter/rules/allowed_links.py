@@ -1,105 +1,126 @@
-"""Whether a hit of an allow rule is genuine. It is the spammer who wants such a rule to hit.
+"""An allowed domain decides a message only if every link in it is allowed.
 
-So the hit must be written plainly. And if the entry is a domain, it must be where the link leads:
-`good.example.bad.test` and `bad.test/good.example` only borrow its name.
+A link is whatever a reader could click or would type. In doubt it is a link, since the message is
+then merely scored. So nothing here needs to tell a link's label from its target.
 """
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import regex
 
-from keyword_filter.matching.named_keywords import is_styled
-from keyword_filter.matching.text.characters import WORD, WORD_CHARACTER
-from keyword_filter.matching.text.look_alikes import scripts_in
-from keyword_filter.rules.syntax import TextRule
+from keyword_filter.matching.text.characters import UNSPACED_CHARACTER
+from keyword_filter.rules.domains import in_unicode
 
-# No real link is this long, and the limit keeps a huge word from being read for every hit in it.
-_LONGEST_LINK = 2048
-
-_LINK_ENTRY = re.compile(
-    r"""(?x)
-    (?:[a-z]+://)?                      # A scheme,
-    (?P<mailbox>[^\s/@]+@)? [@.]?       # or the start of an address.
-    (?:[\w-]+\.)+ [^\W\d][\w-]+         # The domain. Its last label is no number.
-    (?::\d+)? (?:[/?\#]\S*)?            # A port and a path.
-    """
-)
-_SCHEME = re.compile(r"(?i)[a-z]+://")
-_END_OF_HOST = re.compile(r"[/\\?#]")
-_JOINS_WHAT_FOLLOWS = regex.compile(r"[\p{Dash}_%+~]$")
-# After a scheme, only a user and subdomains may stand before the domain.
-_USER_AND_SUBDOMAINS = re.compile(r"(?:.*@)?(?:[\w-]+\.)*")
-_GOES_ON = regex.compile(
-    rf"""(?V1x)
-      ^[\p{{Dash}}%+~]+ {WORD_CHARACTER}    # good.example-login, or /ours-gift.
-    | [.。．｡] [\p{{Dash}}%]* {WORD_CHARACTER}  # good.example.bad.test, with any kind of dot.
-    | @                                     # good.example@bad.test, where it is only a user's name.
-    """
-)
-# A link leads to its target, whatever its label shows. These are the rest of a label.
-_REST_OF_LABEL = re.compile(
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# A message is cut into pieces at these, and before each scheme, so that no link hides in another.
+_BETWEEN_PIECES = re.compile(r"""(?i)[\s<>()\[\]{}"'|,;«»“”‘’，、]+|(?=https?:)""")
+_PUNCTUATION_AROUND = "*_~`!?:…。！？"
+_MAY_BE_LINK = regex.compile(
     r"""(?ix)
-      [^\[\]\n]* \]\(        # In Markdown.
-    | \S*\ [(<]?https?://    # In plain text and that of HTML, where the target follows it.
+      [/\\]{2} | ^[a-z][a-z0-9+-]*+:\S          # A scheme, or `//`.
+    | \.\p{L}\w | [。．｡][a-z]{2}               # A domain, with any dot that a browser takes.
+    | \d\.\d++\.\d++\.\d | @\d                  # A host that is a number.
+    | [/\\](?:\.|%2e){2}                        # A way out of an allowed path.
     """
 )
-_START_OF_SLACK_LABEL = re.compile(r"<[^<>|\s]+\|[^<>\n]*$")
-_CLIMBS_OUT_OF_PATH = re.compile(r"(?i)[/\\](?:\.|%2e){2}(?:[/\\]|$)")
+_PLAIN_LINK = regex.compile(
+    rf"""(?V1ix)
+    (?: (?:https?:)?// | mailto: | {UNSPACED_CHARACTER}+:? )?
+    (?: (?P<mailbox>[\w.+:-]*) @ )?
+    (?P<host> (?:[\w\-]++\.)++ [[\w\-]--{UNSPACED_CHARACTER}]++ ) (?::\d+)?
+    (?: (?P<path>[/?\#][^\\]*) | 。?{UNSPACED_CHARACTER}[^.]* )?
+    """
+)
+_CLIMBS_OUT_OF_PATH = re.compile(r"/(?:\.|%2e){2}")
+_MOST_LABELS = 127  # No real domain has more.
 
 
-def is_genuine(entry: TextRule, text: str, start: int, end: int) -> bool:
-    """Whether `text[start:end]`, where the entry has a hit, really is what the entry says."""
-    written = text[start:end]
-    is_as_listed = written.casefold() in entry.written.casefold()
-    if not is_as_listed and is_dressed_up(written):
-        return False
-    link = _LINK_ENTRY.fullmatch(entry.pattern.text)
-    if not link:
-        return True
+class Link(NamedTuple):
+    """Where a link leads. Each part is in lower case, and is empty if the link has none."""
 
-    before = text[max(start - _LONGEST_LINK, 0) : start]
-    after = text[end : end + _LONGEST_LINK]
-    if _REST_OF_LABEL.match(after) or _START_OF_SLACK_LABEL.search(before):
-        return False
-    before = "" if before[-1:].isspace() else "".join(before.rsplit(maxsplit=1)[-1:])
-    after = "" if after[:1].isspace() else "".join(after.split(maxsplit=1)[:1])
-    if max(len(before), len(after)) == _LONGEST_LINK:
-        return False
-    if "[" in before:
-        _, _, before = before.rpartition("](")  # Only the target of a Markdown link matters.
-    if link["mailbox"] and before.endswith("."):
-        return False  # `not.help@good.example` is another address.
-    return _leads_to_host(before, written) and _ends_with_entry(entry, after)
+    mailbox: str
+    host: str
+    path: str
 
 
-def is_dressed_up(text: str) -> bool:
-    """Whether a text has styled letters, or a word that mixes scripts."""
-    if text.isascii():
-        return False
-    has_mixed_word = any(len(scripts_in(word)) > 1 for word in WORD.findall(text))
-    return has_mixed_word or any(map(is_styled, text))
+class LinkRule(NamedTuple):
+    """The links that an entry such as `good.example` or `video.example/@ours` stands for."""
+
+    link: Link
+    has_open_path: bool
+
+    def covers(self, other: Link) -> bool:
+        mailbox, host, path = self.link
+        if mailbox:
+            return (other.mailbox, other.host) == (mailbox, host)
+        is_on_host = other.host == host or other.host.endswith("." + host)
+        return is_on_host and (not path or self._covers_path(other.path))
+
+    def _covers_path(self, other: str) -> bool:
+        path = self.link.path
+        if not other.startswith(path) or _CLIMBS_OUT_OF_PATH.search(other):
+            return False
+        # `/@ours-gift` is another place than `/@ours`.
+        next_character = other[len(path) : len(path) + 1]
+        return self.has_open_path or path.endswith("/") or next_character in "/?#&"
 
 
-def _leads_to_host(before: str, written: str) -> bool:
-    """Whether what stands before a domain, with no space between, leaves it the link's host."""
-    scheme = _SCHEME.search(before)
-    outside = before[: scheme.start()] if scheme else before
-    inside = before[scheme.end() :] if scheme else ""
-    if _END_OF_HOST.search(outside + inside):
-        return False  # It lies in the path or the query of another link.
-    if written.startswith((".", "@")):
-        return True
-    if scheme:
-        return bool(_USER_AND_SUBDOMAINS.fullmatch(inside))
-    return not _JOINS_WHAT_FOLLOWS.search(before)
+def link_rule(entry: str) -> LinkRule | None:
+    """What an entry stands for, if it is a domain, a link or an address."""
+    link = _parse_link(entry.strip("*").lstrip("."))
+    if not link or not _MAY_BE_LINK.search(link.host):
+        return None
+    return LinkRule(link, has_open_path=entry.endswith("*"))
 
 
-def _ends_with_entry(entry: TextRule, after: str) -> bool:
-    """Whether the host, or the last part of the entry's path, ends where the entry does."""
-    has_path = "/" in _SCHEME.sub("", entry.pattern.text)
-    if has_path and _CLIMBS_OUT_OF_PATH.search("/" + after):
-        return False
-    if entry.pattern.open_end or entry.pattern.text.endswith("/"):
-        return True
-    rest_of_part, *_ = _END_OF_HOST.split(after, maxsplit=1)
-    return not _GOES_ON.search(rest_of_part)
+class AllowedLinks:
+    """The link rules of all the allow lists, and the exceptions to them."""
+
+    def __init__(self, allowed: Iterable[LinkRule], excepted: Iterable[LinkRule]) -> None:
+        self._allowed = _by_host(allowed)
+        self._excepted = _by_host(excepted)
+
+    def links_if_all_allowed(self, message: str) -> list[Link]:
+        """The links of a message. If any of them is not allowed, there are none."""
+        links = []
+        for piece in _possible_links(message):
+            link = _parse_link(piece)
+            if (
+                not link
+                or not _is_covered(link, self._allowed)
+                or _is_covered(link, self._excepted)
+            ):
+                return []
+            links.append(link)
+        return links
+
+
+def _possible_links(message: str) -> Iterator[str]:
+    for piece in dict.fromkeys(_BETWEEN_PIECES.split(_INVISIBLE.sub("", message))):
+        if _MAY_BE_LINK.search(piece.strip(_PUNCTUATION_AROUND)):
+            yield piece.lstrip(_PUNCTUATION_AROUND).rstrip(_PUNCTUATION_AROUND + ".")
+
+
+def _parse_link(text: str) -> Link | None:
+    """None, unless it is so plain a link that there is no doubt where it leads."""
+    found = _PLAIN_LINK.fullmatch(text)
+    if not found:
+        return None
+    mailbox = found["mailbox"] or ""
+    path = found["path"] or ""
+    return Link(mailbox.lower(), in_unicode(found["host"]), path.lower())
+
+
+def _by_host(rules: Iterable[LinkRule]) -> dict[str, list[LinkRule]]:
+    by_host: dict[str, list[LinkRule]] = {}
+    for rule in rules:
+        by_host.setdefault(rule.link.host, []).append(rule)
+    return by_host
+
+
+def _is_covered(link: Link, rules_by_host: dict[str, list[LinkRule]]) -> bool:
+    labels = link.host.split(".")[-_MOST_LABELS:]
+    domains = (".".join(labels[start:]) for start in range(len(labels)))
+    return any(rule.covers(link) for domain in domains for rule in rules_by_host.get(domain, []))

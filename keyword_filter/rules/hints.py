@@ -1,10 +1,9 @@
-"""Hints for an entry that has been added, but will not do what its author probably means."""
+"""Hints for an entry that will not do what its author probably means."""
 
 import re
 
 from keyword_filter.notices import Notice, notice, option_term
-from keyword_filter.rules.senders import FieldTest
-from keyword_filter.rules.syntax import FieldRule, Rule, parse_field_test
+from keyword_filter.rules.syntax import FieldRule, Rule, TextRule, parse_field_test
 
 _MAIL_ADDRESS = re.compile(r"[^\s@/<>]*@[\w-]+(?:\.[\w-]+)+")
 _DOMAIN = re.compile(r"[\w-]+(?:\.[\w-]+)+")
@@ -23,9 +22,7 @@ def hints_for_keyword(written: str) -> list[Notice]:
 
 
 def hints_for_rule(rule: Rule, hits_a_sample: bool) -> list[Notice]:
-    if isinstance(rule, FieldRule):
-        return [] if hits_a_sample else [_hint_for_field(rule.test)]
-    if _MAIL_ADDRESS.fullmatch(rule.written):
+    if isinstance(rule, TextRule) and _MAIL_ADDRESS.fullmatch(rule.written):
         hint = notice(
             "That rule looks for {entry} in the text of a message. To {verb} its sender, "
             "add '<from> {entry}' instead.",
@@ -33,24 +30,31 @@ def hints_for_rule(rule: Rule, hits_a_sample: bool) -> list[Notice]:
             verb="block" if rule.label == "spam" else "allow",
         )
         return [hint]
-    if parse_field_test(rule.written) and not hits_a_sample:
-        hint = notice(
-            "This list is read with {mode}, so {entry} is text, and no sender.",
-            mode=option_term("rule_match", rule.match),
-            entry=rule.written,
-        )
-        return [hint]
+    if hits_a_sample:
+        return []
+    if cause := why_it_never_hits(rule):
+        return [cause]
+    if isinstance(rule, FieldRule):
+        return [
+            notice("spam.txt and ham.txt keep no senders, so they cannot show what this rule hits.")
+        ]
     return []
 
 
-def _hint_for_field(test: FieldTest) -> Notice:
-    if test.name == "from" and _DOMAIN.fullmatch(test.value):
+def why_it_never_hits(rule: Rule) -> Notice | None:
+    """Why a rule that is meant for a sender cannot hit one, and what to write in its place."""
+    if isinstance(rule, TextRule):
+        if rule.match == "word" or not parse_field_test(rule.written):
+            return None
         return notice(
-            "For every address at that domain, add '<from> @{test.value}' instead.", test=test
+            "This list is read in {rule.match} mode, so {rule.written} is text, and no sender.",
+            rule=rule,
         )
-    if "*" in test.value:
+    test = rule.test
+    if test.name == "from" and test.position == "whole" and _DOMAIN.fullmatch(test.text):
         return notice(
-            "In a rule about a field, * is no wildcard. The {test.name} must be just {test.value}.",
-            test=test,
+            "For every address at that domain, write '<from> @{test.text}' instead.", test=test
         )
-    return notice("spam.txt and ham.txt keep no senders, so they cannot show what this rule hits.")
+    if "*" in test.text and r"\*" not in rule.written:
+        return notice("A * is a wildcard only at the start or the end, and beside other text.")
+    return None

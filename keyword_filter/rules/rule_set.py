@@ -1,14 +1,15 @@
 """Which block or allow rule decides a message."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from keyword_filter.basics.arrays import Ints
-from keyword_filter.basics.message_fields import Fields
+from keyword_filter.basics.message_fields import Fields, no_fields
 from keyword_filter.matching.hits import Span
 from keyword_filter.matching.text.joined_messages import JoinedMessages, join_in_chunks, join_one
-from keyword_filter.rules.senders import FieldRules
+from keyword_filter.rules.senders import SenderRules
 from keyword_filter.rules.syntax import FieldRule, Rule, TextRule
 from keyword_filter.rules.text_rules import TextRules
 
@@ -21,7 +22,7 @@ class RuleSet:
     Of the rules that hit a message, the first decides. Block rules come first, so they beat
     allow rules. A set with no rules is false.
 
-    A method that takes `fields` takes those of each message, or none at all.
+    A method that takes `fields` takes those of all the messages, and not just of a chunk; or none.
     """
 
     def __init__(self, rules: Sequence[Rule]) -> None:
@@ -33,8 +34,8 @@ class RuleSet:
         self._text_rules = TextRules(
             {number: rule for number, rule in numbered if isinstance(rule, TextRule)}
         )
-        self._field_rules = FieldRules(
-            {number: rule.test for number, rule in numbered if isinstance(rule, FieldRule)}
+        self._field_rules = SenderRules(
+            {number: rule for number, rule in numbered if isinstance(rule, FieldRule)}
         )
 
     def __len__(self) -> int:
@@ -44,34 +45,32 @@ class RuleSet:
         # The search engines cannot be pickled, so a copy builds its own.
         return RuleSet, (self.rules,)
 
-    def decide_by_text(self, joined: JoinedMessages) -> Ints:
-        """For each message, the number of the first rule that hits its text, or NO_RULE."""
+    @cached_property
+    def first_rule_by_field(self) -> dict[str, FieldRule]:
+        """For each field that rules are about, the first of those rules."""
+        about_fields = [rule for rule in self.rules if isinstance(rule, FieldRule)]
+        return {rule.test.name: rule for rule in reversed(about_fields)}
+
+    def decide(self, joined: JoinedMessages, fields: Sequence[Fields]) -> Ints:
+        """For each message of a chunk, the number of the first rule that hits it, or NO_RULE."""
         if not self.rules:
             return np.full(len(joined), NO_RULE)
-        hits = self._text_rules.locate(joined, skip_blocked=True)
         past_the_last = len(self.rules)
         first_rule = np.full(len(joined), past_the_last)
-        np.minimum.at(first_rule, joined.message_numbers(hits.starts), hits.keyword_numbers)
+        messages, rules = self._hits(joined, fields, skip_blocked=True)
+        np.minimum.at(first_rule, messages, rules)
         return np.where(first_rule == past_the_last, NO_RULE, first_rule)
 
-    def decide(self, by_text: Sequence[Ints], fields: Sequence[Fields]) -> Ints:
-        """The rule that decides each message. `by_text` is `decide_by_text` of each chunk."""
-        deciding = np.concatenate(by_text)
-        for message, rule in self._field_hits(fields):
-            if deciding[message] == NO_RULE or rule < deciding[message]:
-                deciding[message] = rule
-        return deciding
-
-    def spans(self, message: str) -> list[Span]:
+    def spans(self, message: str, fields: Fields = no_fields) -> list[Span]:
         """The hits of all rules in one message's text, from left to right."""
-        return self._text_rules.locate(join_one(message)).as_list()
+        return self._text_rules.locate(join_one(message), [fields]).as_list()
 
     def text_hit_by(self, number: int, message: str, fields: Fields) -> str:
         """The first text in a message that a rule hits, or else the value of the rule's field."""
         rule = self.rules[number]
         if isinstance(rule, FieldRule):
             return str(fields(rule.test.name))
-        hit = next(span for span in self.spans(message) if span.keyword == number)
+        hit = next(span for span in self.spans(message, fields) if span.keyword == number)
         return message[hit.start : hit.end]
 
     def messages_hit(
@@ -79,26 +78,18 @@ class RuleSet:
     ) -> dict[Rule, list[int]]:
         """For each rule, the numbers of all the messages that it hits, whichever rule decides."""
         hit_by_rule: list[set[int]] = [set() for _ in self.rules]
-        messages_before = 0
         for joined in join_in_chunks(messages):
-            hits = self._text_rules.locate(joined)
-            numbers = messages_before + joined.message_numbers(hits.starts)
-            for rule, number in zip(hits.keyword_numbers.tolist(), numbers.tolist(), strict=True):
-                hit_by_rule[rule].add(number)
-            messages_before += len(joined)
-        for number, rule in self._field_hits(fields):
-            hit_by_rule[rule].add(number)
+            numbers, rules = self._hits(joined, fields)
+            for rule, number in zip(rules.tolist(), numbers.tolist(), strict=True):
+                hit_by_rule[rule].add(joined.first_number + number)
         return {rule: sorted(hit) for rule, hit in zip(self.rules, hit_by_rule, strict=True)}
 
-    def _field_hits(self, fields: Sequence[Fields]) -> Iterator[tuple[int, int]]:
-        """The number of the message and of the rule, for each hit of a rule about a field."""
-        if not self._field_rules:
-            return
-        for message, own_fields in enumerate(fields):
-            for numbers in self._field_rules.find(own_fields):
-                rules = [self.rules[number] for number in numbers]
-                # `!<from> boss@shop.example` spares one address of a domain that is listed.
-                excepted = {rule.label for rule in rules if rule.kind == "exception"}
-                for number, rule in zip(numbers, rules, strict=True):
-                    if rule.label not in excepted:
-                        yield message, number
+    def _hits(
+        self, joined: JoinedMessages, fields: Sequence[Fields], skip_blocked: bool = False
+    ) -> tuple[Ints, Ints]:
+        """For each hit in a chunk, the number of its message there, and that of its rule."""
+        own_fields = fields[joined.first_number : joined.first_number + len(joined)]
+        in_text = self._text_rules.locate(joined, own_fields, skip_blocked)
+        in_fields = np.fromiter(self._field_rules.find(own_fields), (np.intp, 2))
+        messages = np.append(joined.message_numbers(in_text.starts), in_fields[:, 0])
+        return messages, np.append(in_text.keyword_numbers, in_fields[:, 1])

@@ -1,76 +1,120 @@
-"""Rules about a field of a message, such as `<from> pest@annoy.example`. They are a look-up."""
+"""Rules about a sender or another field of a message, such as `<from> pest@annoy.example`.
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+A block rule needs one address of the field to fit. An allow rule needs them all to be allowed.
+A field with no address in it is taken whole.
+"""
 
-from keyword_filter.basics.message_fields import Fields
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
-# In a mail header, a name may be in quotes and a comment in brackets. Neither is an address.
-_QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|\([^()]*\)')
-# The id of a mailing list is written as an address is, but has no @.
-_ENDS_IN_ADDRESS = re.compile(r"<(?P<address>[^<>]*)>\s*$")
-_BARE_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+")
+from keyword_filter.basics.message_fields import DecodedHeader, Fields
+from keyword_filter.rules.field_tests import FieldTest, Position, comparable_value
+from keyword_filter.rules.syntax import FieldRule
+from keyword_filter.settings import Label
 
-
-class FieldTest(NamedTuple):
-    """A field's name and the value that it must have, both without case."""
-
-    name: str
-    value: str  # One that starts with @ also stands for every address at that domain.
+# Senders come again and again, and parsing an address is slow.
+_VALUES_REMEMBERED = 2**13
+_LONGEST_REMEMBERED = 500
 
 
-def field_test(name: str, value: str) -> FieldTest:
-    """The test for a rule as it is written. The value may be a whole header, copied from a mail."""
-    comparable_value, *_ = _comparable_values(value)
-    return FieldTest(name.strip().casefold(), re.sub(r"^\*@", "@", comparable_value))
+class SenderRules:
+    """Finds the hits of `rules`, which are given by their numbers."""
+
+    def __init__(self, rules: Mapping[int, FieldRule]) -> None:
+        rules_by_name: dict[str, dict[int, FieldRule]] = {}
+        for number, rule in rules.items():
+            rules_by_name.setdefault(rule.test.name, {})[number] = rule
+        self._by_name = {name: _RulesOfField(own) for name, own in rules_by_name.items()}
+
+    def find(self, fields_by_message: Sequence[Fields]) -> Iterator[tuple[int, int]]:
+        """The number of the message and of the rule, for each hit."""
+        for name, rules in self._by_name.items():
+            for message, fields in enumerate(fields_by_message):
+                for rule in rules.hits(fields(name)):
+                    yield message, rule
 
 
-class FieldRules:
-    """Finds which tests a message passes. They are given by the numbers of their rules."""
+class _RulesOfField:
+    """The rules about one field."""
+
+    def __init__(self, rules: Mapping[int, FieldRule]) -> None:
+        def tests(label: Label, are_exceptions: bool) -> _Tests:
+            own = {number: rule for number, rule in rules.items() if rule.label == label}
+            return _Tests(
+                {
+                    number: rule.test
+                    for number, rule in own.items()
+                    if (rule.kind == "exception") == are_exceptions
+                }
+            )
+
+        self._rules = rules
+        self._block = tests("spam", are_exceptions=False)
+        self._spared = tests("spam", are_exceptions=True)
+        self._allow = tests("ham", are_exceptions=False)
+        self._not_allowed = tests("ham", are_exceptions=True)
+        self._remembered_hits = lru_cache(_VALUES_REMEMBERED)(self._hits_in_text)
+
+    def hits(self, value: object) -> list[int]:
+        if value is None or isinstance(value, dict):
+            return []
+        if isinstance(value, list):
+            return self._hits_in_list(value)
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)  # pandas makes floats of ids, if any is missing.
+        shown = str(value)
+        as_sent = value.as_sent if isinstance(value, DecodedHeader) else shown
+        is_short = len(as_sent) <= _LONGEST_REMEMBERED
+        return (self._remembered_hits if is_short else self._hits_in_text)(shown, as_sent)
+
+    def _hits_in_list(self, items: list[object]) -> list[int]:
+        """A JSON array has a value in each item. If they are addresses, it is like a header."""
+        if all(isinstance(item, str) and "@" in item for item in items):
+            return self.hits(", ".join(map(str, items)))
+        return [rule for item in items for rule in self.hits(item)]
+
+    def _hits_in_text(self, shown: str, as_sent: str) -> list[int]:
+        from keyword_filter.rules.addresses import addresses_in, names_in  # It is slow to import.
+
+        whole = comparable_value(shown)
+        addresses = addresses_in(as_sent)
+        values = addresses or [whole]
+
+        suspects = [value for value in values if not self._spared.passed_by(value)]
+        blocking = [rule for value in suspects for rule in self._block.passed_by(value)]
+        if suspects and addresses and self._block.has_wildcards:
+            names = [whole, *map(comparable_value, names_in(shown))]
+            by_name = [rule for name in names for rule in self._block.passed_by(name)]
+            blocking += [rule for rule in by_name if self._rules[rule].test.has_wildcard]
+
+        poses_as_address = not addresses and shown != as_sent and "@" in shown
+        allowing = [self._allow.passed_by(value) for value in values]
+        if poses_as_address or not all(allowing) or any(map(self._not_allowed.passed_by, values)):
+            return blocking
+        return blocking + [rule for rules in allowing for rule in rules]
+
+
+class _Tests:
+    """Finds which of some tests a value passes. They are given by the numbers of their rules."""
 
     def __init__(self, tests: Mapping[int, FieldTest]) -> None:
-        self._rules_by_name: dict[str, dict[str, list[int]]] = {}
+        self.has_wildcards = any(test.has_wildcard for test in tests.values())
+        self._rules: dict[tuple[Position, str], list[int]] = {}
         for number, test in tests.items():
-            rules_by_value = self._rules_by_name.setdefault(test.name, {})
-            rules_by_value.setdefault(test.value, []).append(number)
+            self._rules.setdefault((test.position, test.text), []).append(number)
+        # Of a value, only the starts and ends of these lengths need to be looked up.
+        self._shapes = {
+            (position, len(text)) for position, text in self._rules if position != "anywhere"
+        }
+        self._inner_texts = [text for position, text in self._rules if position == "anywhere"]
 
-    def __bool__(self) -> bool:
-        return bool(self._rules_by_name)
-
-    def find(self, fields: Fields) -> Iterator[list[int]]:
-        """For each value in the fields that has rules, the numbers of those rules."""
-        for name, rules_by_value in self._rules_by_name.items():
-            for value in _comparable_values(fields(name)):
-                _, at_sign, domain = value.rpartition("@")
-                numbers = rules_by_value.get(value, [])
-                if at_sign and not value.startswith("@"):
-                    numbers = numbers + rules_by_value.get("@" + domain, [])
-                if numbers:
-                    yield numbers
+    def passed_by(self, value: str) -> list[int]:
+        keys = [(position, _part_of(value, position, length)) for position, length in self._shapes]
+        keys += [("anywhere", text) for text in self._inner_texts if text in value]
+        return [rule for key in dict.fromkeys(keys) for rule in self._rules.get(key, [])]
 
 
-def _comparable_values(value: object) -> list[str]:
-    """The addresses in a field, or else its whole value. A JSON array has a value in each item."""
-    if value is None or isinstance(value, dict):
-        return []
-    if isinstance(value, list):
-        return [text for item in value for text in _comparable_values(item)]
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)  # pandas makes floats of ids, if any is missing.
-    text = " ".join(str(value).casefold().split())
-    return _addresses_in(text) or [text]
-
-
-def _addresses_in(header: str) -> list[str]:
-    """`A <a@x.example>, b@x.example (B)` has two. An address that poses as a name is none."""
-    if "@" not in header and "<" not in header:
-        return []
-    addresses = []
-    for part in _QUOTED_OR_COMMENT.sub("", header).split(","):
-        in_brackets = _ENDS_IN_ADDRESS.search(part)
-        if in_brackets and re.search("[@.]", in_brackets["address"]):
-            addresses.append(in_brackets["address"].strip())
-        elif _BARE_ADDRESS.fullmatch(part.strip()):
-            addresses.append(part.strip())
-    return addresses
+def _part_of(value: str, position: Position, length: int) -> str:
+    if position == "whole":
+        return value
+    return value[:length] if position == "start" else value[-length:]

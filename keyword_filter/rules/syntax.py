@@ -18,7 +18,9 @@ from keyword_filter.matching.keyword_syntax import (
     parse_pattern,
 )
 from keyword_filter.matching.text.normalizing import normalize
-from keyword_filter.rules.senders import FieldTest, field_test
+from keyword_filter.rules.allowed_links import LinkRule, link_rule
+from keyword_filter.rules.domains import in_punycode, in_unicode
+from keyword_filter.rules.field_tests import FieldTest, field_test
 from keyword_filter.settings import Label, MatchMode, Settings
 
 RuleKind = Literal["anywhere", "whole message", "exception"]
@@ -61,8 +63,28 @@ class TextRule(_Rule):
     def identity(self) -> Hashable:
         return self.pattern, self.kind
 
-    def as_keyword(self) -> Keyword:
-        return Keyword(self.written, self.pattern, self.line, self.source)
+    @property
+    def link(self) -> LinkRule | None:
+        """The links that it stands for, if it is a domain, a link or an address."""
+        if self.match != "word" or "." not in self.written:
+            return None
+        return link_rule(self._entry)
+
+    def as_keywords(self) -> list[Keyword]:
+        """What to look for. An international domain is looked for in both of its spellings."""
+        patterns = [self.pattern]
+        if (not self.written.isascii() or "xn--" in self.pattern.text) and self.link:
+            spellings = in_unicode(self._entry), in_punycode(self._entry)
+            patterns += [parse_pattern(spelling, Settings()) for spelling in spellings]
+        return [
+            Keyword(self.written, pattern, self.line, self.source)
+            for pattern in dict.fromkeys(patterns)
+        ]
+
+    @property
+    def _entry(self) -> str:
+        _, entry = _split_sign(self.written, self.match)
+        return entry
 
 
 @dataclass(frozen=True)

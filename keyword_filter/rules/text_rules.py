@@ -1,19 +1,21 @@
 """Finds the hits of rules in the text of messages."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
-from keyword_filter.basics.arrays import Mask
-from keyword_filter.matching.hits import Spans
+from keyword_filter.basics.arrays import Ints, Mask
+from keyword_filter.basics.message_fields import Fields
+from keyword_filter.matching.hits import Span, Spans
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.text.characters import VISIBLE_CHARACTER
 from keyword_filter.matching.text.joined_messages import JoinedMessages
-from keyword_filter.rules.allowed_links import is_genuine
-from keyword_filter.rules.disguises.prose import runs_into_next_sentence
+from keyword_filter.rules.allowed_links import AllowedLinks
+from keyword_filter.rules.disguises.prose import is_dressed_up
 from keyword_filter.rules.disguises.search import DisguiseSearch
 from keyword_filter.rules.syntax import TextRule
-from keyword_filter.settings import MatchMode, Settings
+from keyword_filter.settings import Settings
 
 
 class TextRules:
@@ -27,24 +29,28 @@ class TextRules:
         decides_by_word = self._marking(lambda rule: rule.match == "word") & ~self._is_exception
         self._is_strict = decides_by_word & ~self._is_block_rule
         blocks_by_word = decides_by_word & self._is_block_rule
-        self._is_blocked_phrase = blocks_by_word & self._marking(
-            lambda rule: " " in rule.pattern.text
+        self._is_phrase = self._marking(
+            lambda rule: rule.match == "word" and " " in rule.pattern.text
         )
 
-        # Each list is read in its own way, and each way needs a matcher.
-        numbers_by_mode: dict[MatchMode, list[int]] = {}
-        for number, rule in rules.items():
-            numbers_by_mode.setdefault(rule.match, []).append(number)
-        self._matchers = []
-        for mode, numbers in numbers_by_mode.items():
-            keywords = [rules[number].as_keyword() for number in numbers]
-            self._matchers.append((Matcher(keywords, Settings(match=mode)), np.array(numbers)))
+        allowing = {number: rule for number, rule in rules.items() if rule.label == "ham"}
+        links = {number: rule.link for number, rule in allowing.items()}
+        self._links = {number: link for number, link in links.items() if link}
+        self._allowed_links = AllowedLinks(
+            allowed=[
+                link for number, link in self._links.items() if not self._is_exception[number]
+            ],
+            excepted=[link for number, link in self._links.items() if self._is_exception[number]],
+        )
+        self._matchers = _matchers_for(rules)
 
         disguisable = np.flatnonzero(blocks_by_word).tolist()
         patterns = {number: rules[number].pattern for number in disguisable}
         self._disguises = DisguiseSearch(patterns) if patterns else None
 
-    def locate(self, joined: JoinedMessages, skip_blocked: bool = False) -> Spans:
+    def locate(
+        self, joined: JoinedMessages, fields: Sequence[Fields], skip_blocked: bool = False
+    ) -> Spans:
         """The hits that count, plain or disguised.
 
         With `skip_blocked`, no disguise is sought in a message that is blocked plainly. The
@@ -52,7 +58,7 @@ class TextRules:
         """
         plain = self._plain_hits(joined)
         exceptions = plain.keeping(self._is_exception[plain.keyword_numbers])
-        plain = self._valid_hits(plain, exceptions, joined)
+        plain = self._valid_hits(plain, exceptions, joined, fields)
         if not self._disguises:
             return plain
 
@@ -61,7 +67,7 @@ class TextRules:
             blocking = plain.keeping(self._is_block_rule[plain.keyword_numbers])
             is_skipped[joined.message_numbers(blocking.starts)] = True
         disguised = Spans.of(self._disguises.find(joined, is_skipped))
-        disguised = self._valid_hits(disguised, exceptions, joined)
+        disguised = self._valid_hits(disguised, exceptions, joined, fields)
         return Spans.concatenate([plain, disguised])
 
     def _marking(self, condition: Callable[[TextRule], bool]) -> Mask:
@@ -77,18 +83,31 @@ class TextRules:
             groups.append(hits._replace(keyword_numbers=rule_numbers[hits.keyword_numbers]))
         return Spans.concatenate(groups)
 
-    def _valid_hits(self, hits: Spans, exceptions: Spans, joined: JoinedMessages) -> Spans:
+    def _valid_hits(
+        self, hits: Spans, exceptions: Spans, joined: JoinedMessages, fields: Sequence[Fields]
+    ) -> Spans:
         """The hits that lie in no exception, and meet what else their rules demand."""
         hits = hits.keeping(~self._is_excepted(hits, exceptions))
-        is_valid = np.ones(len(hits.starts), bool)
-        for index in np.flatnonzero(self._needs_whole[hits.keyword_numbers]):
+        rules = hits.keyword_numbers
+        messages = joined.message_numbers(hits.starts)
+        is_valid = np.ones(len(rules), bool)
+        for index in np.flatnonzero(self._needs_whole[rules]):
             is_valid[index] = _fills_its_message(hits.starts[index], hits.ends[index], joined)
-        for index in np.flatnonzero(is_valid & self._is_strict[hits.keyword_numbers]):
-            rule = self._rules[hits.keyword_numbers[index]]
-            is_valid[index] = is_genuine(rule, joined.text, hits.starts[index], hits.ends[index])
-        for index in np.flatnonzero(is_valid & self._is_blocked_phrase[hits.keyword_numbers]):
-            text = joined.text[hits.starts[index] : hits.ends[index]]
-            is_valid[index] = not runs_into_next_sentence(text)
+
+        links_in = cache(
+            lambda message: self._allowed_links.links_if_all_allowed(joined.messages[message])
+        )
+        for index in np.flatnonzero(is_valid & self._is_strict[rules]):
+            if link := self._links.get(rules[index]):
+                is_valid[index] = any(map(link.covers, links_in(messages[index])))
+            else:
+                written = joined.text[hits.starts[index] : hits.ends[index]]
+                is_valid[index] = _is_written_plainly(self._rules[rules[index]], written)
+
+        if fields:
+            for index in np.flatnonzero(is_valid & self._is_phrase[rules]):
+                hit = Span(hits.starts[index], hits.ends[index], rules[index])
+                is_valid[index] = not _leaves_subject(hit, joined, messages[index], fields)
         return hits.keeping(is_valid)
 
     def _is_excepted(self, hits: Spans, exceptions: Spans) -> Mask:
@@ -104,6 +123,39 @@ class TextRules:
             _lie_inside(hits, exceptions.keeping(exception_blocks)),
             _lie_inside(hits, exceptions.keeping(~exception_blocks)),
         )
+
+
+def _matchers_for(rules: Mapping[int, TextRule]) -> list[tuple[Matcher, Ints]]:
+    """A matcher for each way in which lists are read, with the rule's number for each keyword."""
+    matchers = []
+    for mode in dict.fromkeys(rule.match for rule in rules.values()):
+        numbered = [
+            (number, keyword)
+            for number, rule in rules.items()
+            if rule.match == mode
+            for keyword in rule.as_keywords()
+        ]
+        numbers, keywords = zip(*numbered, strict=True)
+        matchers.append((Matcher(keywords, Settings(match=mode)), np.array(numbers)))
+    return matchers
+
+
+def _is_written_plainly(rule: TextRule, written: str) -> bool:
+    """It is the spammer who wants an allow rule to hit, so no imitation will do."""
+    return written.casefold() in rule.written.casefold() or not is_dressed_up(written)
+
+
+def _leaves_subject(
+    hit: Span, joined: JoinedMessages, message: int, fields: Sequence[Fields]
+) -> bool:
+    """Whether a hit runs from a mail's subject into its body."""
+    if "\r" not in joined.text[hit.start : hit.end]:  # In joined messages, a line ends in a CR.
+        return False
+    subject = str(fields[message]("subject") or "").strip()
+    if not joined.messages[message].startswith(subject + "\n"):
+        return False
+    subject_end = joined.ends[message] - joined.lengths[message] + len(subject)
+    return bool(hit.start < subject_end < hit.end)
 
 
 def _lie_inside(hits: Spans, others: Spans) -> Mask:

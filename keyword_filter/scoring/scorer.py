@@ -35,13 +35,13 @@ class Scorer(NamedTuple):
         rules_by_chunk = []
         for joined in join_in_chunks(messages):
             counts_by_chunk.append(self.matcher.count_joined(joined))
-            rules_by_chunk.append(self.rules.decide_by_text(joined))
+            rules_by_chunk.append(self.rules.decide(joined, fields))
         counts = HitCounts.concatenate(counts_by_chunk)
         if self.model:
             methods = self.model.score(counts)
         else:
             methods = MethodScores.filled(len(messages), np.nan, NO_VERDICT)
-        return Scores(self, counts, methods, self.rules.decide(rules_by_chunk, fields))
+        return Scores(self, counts, methods, np.concatenate(rules_by_chunk))
 
 
 def apply_rules(bayes_verdicts: Ints, deciding_rules: Ints, rules: RuleSet) -> Ints:

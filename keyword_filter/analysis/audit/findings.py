@@ -24,6 +24,7 @@ from keyword_filter.matching.entries import Entry, distinct
 from keyword_filter.matching.keyword_hints import seems_meant_as_regex
 from keyword_filter.matching.keyword_syntax import ANY_DIGIT, Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
+from keyword_filter.rules.hints import why_it_never_hits
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.rules.syntax import FieldRule
 from keyword_filter.settings import OTHER_LABEL, Label, Settings
@@ -36,6 +37,7 @@ Flaw = Literal[
     "allows spam",
     "in both classes",
     "harmful",
+    "never hits",
     "malformed",
     "duplicate",
     "redundant",
@@ -82,6 +84,7 @@ def audit(snapshot: Snapshot, progress: Progress) -> list[Finding]:
         if not snapshot.keyword_list.listed:
             raise FilterError(snapshot.why_no_model())
     findings = list(_rules_that_hit_the_wrong_class(snapshot.rules, snapshot.samples))
+    findings += _rules_that_never_hit(snapshot)
     findings += _with_note_inside(snapshot)
     findings += _in_both_classes(snapshot.samples)
     if has_both_classes(snapshot.samples.is_spam):
@@ -97,6 +100,12 @@ def _rules_that_hit_the_wrong_class(rules: RuleSet, samples: Samples) -> Iterato
             problem: Flaw = "blocks ham" if rule.label == "spam" else "allows spam"
             detail = f"hits {len(wrong):,} of the {OTHER_LABEL[rule.label]} samples"
             yield _finding(rule, problem, detail, wrong)
+
+
+def _rules_that_never_hit(snapshot: Snapshot) -> Iterator[Finding]:
+    for rule in snapshot.listed_rules:
+        if cause := why_it_never_hits(rule):
+            yield _finding(rule, "never hits", str(cause))
 
 
 def _in_both_classes(samples: Samples) -> Iterator[Finding]:

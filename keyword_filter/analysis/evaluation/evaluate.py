@@ -193,5 +193,5 @@ def _classic_settings(settings: Settings) -> Settings:
 
 
 def _deciding_rules(rules: RuleSet, samples: Samples) -> Ints:
-    by_text = [rules.decide_by_text(joined) for joined in join_in_chunks(samples.messages)]
-    return rules.decide(by_text, samples.fields)
+    chunks = join_in_chunks(samples.messages)
+    return np.concatenate([rules.decide(joined, samples.fields) for joined in chunks])

@@ -66,14 +66,12 @@ def find_presence(
     # Each entry is one number, with its group in the high bits and its message in the low ones.
     # Sorting then brings each group together.
     parts = []
-    messages_done = 0
     for joined in join_in_chunks(messages):
         counts = matcher.count_joined(joined)
-        numbers = counts.message_numbers + messages_done
+        numbers = counts.message_numbers + joined.first_number
         groups = 2 * counts.keyword_numbers + is_spam[numbers]
         parts.append(groups << _MESSAGE_BITS | numbers)
-        messages_done += len(joined)
-        progress("Counting candidates", messages_done / len(messages))
+        progress("Counting candidates", joined.first_number / len(messages))
     entries = _drain_into_one(parts)
     entries.sort()
 

@@ -21,7 +21,8 @@ _CHUNK_CHARACTERS = 2**17
 class JoinedMessages:
     """Messages as they were given, joined into `text`. Message n is `text[starts[n]:ends[n]]`."""
 
-    def __init__(self, messages: Sequence[str], lengths: Ints) -> None:
+    def __init__(self, messages: Sequence[str], lengths: Ints, first_number: int = 0) -> None:
+        self.first_number = first_number  # So many messages came in earlier chunks.
         self.messages = messages
         self.lengths = lengths
         self.text = MESSAGE_SEPARATOR.join(messages)
@@ -65,7 +66,7 @@ def join_in_chunks(messages: Sequence[str]) -> Iterator[JoinedMessages]:
         raise FilterError(MESSAGE_TOO_LONG)
     chunk_numbers = (lengths + 1).cumsum() // _CHUNK_CHARACTERS
     for start, end in pairwise(run_edges(chunk_numbers).tolist()):
-        yield JoinedMessages(messages[start:end], lengths[start:end])
+        yield JoinedMessages(messages[start:end], lengths[start:end], start)
 
 
 def join_one(message: str) -> JoinedMessages:

@@ -27,6 +27,8 @@ _STYLED_LETTER_NAME = re.compile(
 )
 _WHITE_SPACE = re.compile(r"[^\S\n]+")
 _GREEK_ACCENTS = regex.compile(r"(?<=\p{Greek})\p{Inherited}+")
+# Most writers of Russian leave the dots off ё.
+_DOTS_OF_YO = re.compile("(?<=[еЕ])\u0308")
 # `unicodedata` sorts a run of marks in quadratic time. No language stacks more than thirty.
 _EXCESS_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
 
@@ -43,6 +45,7 @@ def normalize(text: str, case_sensitive: bool = False) -> str:
     if len(scripts_in(text)) > 1:
         text = WORD.sub(lambda word: in_one_script(word[0]), text)
     text = _GREEK_ACCENTS.sub("", text)
+    text = _DOTS_OF_YO.sub("", text)
     if not case_sensitive:
         text = _without_case(text)
     text = unicodedata.normalize("NFC", text)

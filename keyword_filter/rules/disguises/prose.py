@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import regex
 
-from keyword_filter.matching.text.look_alikes import LATIN
+from keyword_filter.matching.named_keywords import is_styled
+from keyword_filter.matching.text.characters import WORD
+from keyword_filter.matching.text.look_alikes import LATIN, scripts_in
 from keyword_filter.matching.text.normalizing import normalize
-from keyword_filter.rules.allowed_links import is_dressed_up
 
 # Plain words do not spell so long an entry by accident, if it takes so many of them.
 _LONG_WORD_LETTERS = 10
@@ -28,9 +29,6 @@ _SUBSTITUTE_IN_WORD = regex.compile(r"\p{L}[\d$@|]|[\d$@!|]\p{L}")
 # Prose parts its words with these, whether or not a space follows.
 _BREAK_IN_PROSE = regex.compile(r"[\s,，、。—–]|\.\.")
 _END_OF_SENTENCE = regex.compile(r"[.!?]\p{Lu}\p{Ll}")
-# A subject or a heading ends with no full stop, but the next line starts as a sentence does.
-# In joined messages, a line ends in a CR.
-_END_OF_HEADING = regex.compile(r"\p{Ll}[^\S\r]*\r\s*\p{Lu}\p{Ll}")
 # A time, a price or a score is one number, and not the digits in it.
 _PUNCTUATED_NUMBER = re.compile(r"\d[-.,:]\d")
 
@@ -55,9 +53,12 @@ def is_disguise(entry: str, spelling: Spelling) -> bool:
     return not _is_parted_as_prose(entry, spelling)
 
 
-def runs_into_next_sentence(text: str) -> bool:
-    """Whether the words of a phrase only meet where a subject or a heading ends."""
-    return "\r" in text and bool(_END_OF_HEADING.search(text))
+def is_dressed_up(text: str) -> bool:
+    """Whether a text has styled letters, or a word that mixes scripts."""
+    if text.isascii():
+        return False
+    has_mixed_word = any(len(scripts_in(word)) > 1 for word in WORD.findall(text))
+    return has_mixed_word or any(map(is_styled, text))
 
 
 def stands_out(entry: str, spelling: Spelling) -> bool:

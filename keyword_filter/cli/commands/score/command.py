@@ -101,11 +101,21 @@ def _score_once(
 
         draw_scores(choice.output.terminal(), total, spam_filter, inputs)
         print_notices(*spam_filter.keyword_hints())
+    if inputs.paths and total.tally.message_count:
+        _mention_fields_not_met(spam_filter, total)
 
     if run.has_problems:
         raise typer.Exit(ExitCode.ERROR)
     if check and total.tally.final["spam"]:
         raise typer.Exit(ExitCode.SPAM_FOUND)
+
+
+def _mention_fields_not_met(spam_filter: KeywordFilter, total: ScoreSummary) -> None:
+    for name, rule in spam_filter.scorer.rules.first_rule_by_field.items():
+        if name not in total.fields_met:
+            print_notices(
+                f'No message has a field "{name}", so this rule could not hit: {rule.citation}'
+            )
 
 
 def _score_mail(

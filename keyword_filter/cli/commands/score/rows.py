@@ -30,10 +30,12 @@ class ScoreSummary:
     tally: Tally = field(default_factory=Tally)
     selected: int = 0  # This many messages were of the kinds wanted, within the limit or not.
     table_rows: list[ScoreRow] = field(default_factory=list)
+    fields_met: set[str] = field(default_factory=set)  # These are of the fields that rules name.
 
     def add(self, other: "ScoreSummary", row_limit: int | None) -> None:
         self.tally.add(other.tally)
         self.selected += other.selected
+        self.fields_met |= other.fields_met
         self.table_rows += other.table_rows
         if row_limit is not None:
             del self.table_rows[row_limit:]
@@ -50,6 +52,9 @@ def score_run(
 def _report(choice: RowChoice, limit: int | None, scored: ScoredBatch) -> BatchReport[ScoreSummary]:
     is_shown = scored.scores.where(*choice.only)
     summary = ScoreSummary(Tally.of(scored.scores), selected=int(is_shown.sum()))
+    for name in scored.scores.scorer.rules.first_rule_by_field:
+        if any(fields(name) is not None for fields in scored.batch.fields):
+            summary.fields_met.add(name)
     if limit is not None:
         is_shown &= is_shown.cumsum() <= limit
     shown = scored.keeping(is_shown)

@@ -1,0 +1,34 @@
+"""The addresses and the names in a field such as a mail's From."""
+
+import email.utils
+from typing import Any
+
+from keyword_filter.rules.domains import in_unicode
+
+# The parser is slow, and no real header is this long.
+_LONGEST_HEADER = 2**18
+# Newer releases of Python find no address at all in a sloppy header, unless they are told to.
+_LENIENT: dict[str, Any] = (
+    {"strict": False} if hasattr(email.utils, "supports_strict_parsing") else {}
+)
+
+
+def addresses_in(header: str) -> list[str]:
+    """`A <a@x.example>, b@x.example (B)` has two. The id of a mailing list counts as one."""
+    found = [address for _, address in _parse(header)]
+    addresses = [address for address in found if "@" in address[1:]]
+    list_ids = [address for address in found if "." in address and f"<{address}>" in header]
+    return [in_unicode(address).casefold().rstrip(".") for address in addresses or list_ids]
+
+
+def names_in(header: str) -> list[str]:
+    return [name for name, _ in _parse(header) if name]
+
+
+def _parse(header: str) -> list[tuple[str, str]]:
+    if "@" not in header and "<" not in header:
+        return []
+    try:
+        return email.utils.getaddresses([header[-_LONGEST_HEADER:]], **_LENIENT)
+    except RecursionError:  # Comments may lie inside each other without end.
+        return []
