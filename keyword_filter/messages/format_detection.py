@@ -49,6 +49,8 @@ _MARKUP_START = re.compile(r"\s*<(?i:\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<
 # An envelope line is "From " with a sender at most, or with a time. A header follows it.
 _MBOX_START = re.compile(rf"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:{HEADER_NAME}|\Z)")
 _HEADERS = re.compile(rf"(?:{HEADER_NAME}{HEADER_VALUE}\n)++")
+# If a second subject followed the blank line, each line would be a mail of its own.
+_SUBJECT_AND_BODY = re.compile(rf"(?i)subject:{HEADER_VALUE}\n\n\s*+(?!subject:)\S")
 _BASIC_HEADER = re.compile(r"(?im)^(?:from|subject|content-type):")
 _USUAL_HEADER = re.compile(
     r"(?m)^(from|to|subject|date|received|return-path|delivered-to|message-id|mime-version"
@@ -129,6 +131,8 @@ def _starts_as_mail(text: str, may_be_samples: bool) -> bool:
     headers = _HEADERS.match(text)
     if not headers:
         return False
+    if _SUBJECT_AND_BODY.match(text):
+        return True
     rest = text[headers.end() :]
     have_ended = rest.startswith("\n")
     if may_be_samples:

@@ -15,24 +15,52 @@ JsonObject = dict[str, Any]
 # These fields of a message are shown with it.
 ATTACHED_FIELDS = frozenset(
     """
-    caption caption_entities components embeds entities forwardedMessage inline_bot_buttons
-    message_snapshots poll reply_markup share text_entities
+    caption caption_entities checklist components contact contact_information embeds entities
+    external_reply forwardedMessage game inline_bot_buttons invoice link_preview_options
+    message_snapshots poll quote reply_markup share text_entities todo_list venue
     """.split()  # noqa: SIM905
 )
 # Inside one of those, these are shown too, or can be clicked.
 _SHOWN_FIELDS = ATTACHED_FIELDS.union(
     """
-    answers content data description fields footer href inline_keyboard label link message name
-    options question share_text text title url value web_app
+    accessory address answers author content data description explanation fields first_name footer
+    href inline_keyboard items label last_name link login_url message name options phone_number
+    placeholder poll_media provider question share_text tasks text title url value web_app
     """.split()  # noqa: SIM905
 )
+# A Telegram bot gets updates, each with its message under one of these names.
+_UPDATE_KINDS = (
+    "message",
+    "edited_message",
+    "channel_post",
+    "edited_channel_post",
+    "business_message",
+    "edited_business_message",
+)
+
+
+def is_update(record: JsonObject) -> bool:
+    return "update_id" in record
+
+
+def message_of_update(update: JsonObject) -> JsonObject:
+    """One record with the fields of both. So `from.id` and `message.from.id` are the same."""
+    messages = (update.get(kind) for kind in _UPDATE_KINDS)
+    message = next((message for message in messages if isinstance(message, dict)), {})
+    return {"text": None, **update, **message, "message": message}
+
+
+def column_of_update(column: str | int | None) -> str | int:
+    """The field of `message_of_update` that holds the text, given the user's choice if any."""
+    kind, _, inner_name = str(column).partition(".")
+    return (inner_name if kind in _UPDATE_KINDS else column) or "text"
 
 
 def has_text(record: Any, column: str | None) -> bool:
     """Whether a value is a message itself, and not something around messages."""
     if not isinstance(record, dict):
         return False
-    if not TEXT_NAMES.isdisjoint(record):  # Most records end here, and quickly.
+    if not TEXT_NAMES.isdisjoint(record) or is_update(record):  # Most records end here.
         return True
     if column and field_of(record, column) is not None:
         return True
@@ -50,13 +78,22 @@ def is_plain(record: JsonObject) -> bool:
 
 def with_attached_text(text: str, text_field: Any, record: JsonObject) -> str:
     """The text of a record, and below it each attached text that it does not have already."""
-    attached = [value for name, value in record.items() if name in ATTACHED_FIELDS]
+    attached = [
+        value
+        for name, value in record.items()
+        if name in ATTACHED_FIELDS and not _is_namesake(name, value)
+    ]
     if isinstance(text_field, list):  # Its pieces may be links.
         attached.insert(0, text_field)
     if not attached:
         return text
     others = [other for other in dict.fromkeys(_shown_texts(attached)) if other not in text]
     return "\n".join(filter(None, [text, *others]))
+
+
+def _is_namesake(name: str, value: Any) -> bool:
+    """Other programs also have a `contact` or a `game`. A chat's is an object, and no string."""
+    return name in ATTACHED_FIELDS and name != "caption" and isinstance(value, str)
 
 
 def _shown_texts(value: Any) -> Iterator[str]:

@@ -1,19 +1,18 @@
 """Finds the records in JSON: one on each line, or all in an array."""
 
-import json
-import math
 import re
 from typing import Any, NamedTuple
 
+from keyword_filter.basics.message_fields import field_of
 from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import Block
 from keyword_filter.messages.json.chat_fields import has_text, is_text_field
+from keyword_filter.messages.json.decoding_json import decode_json
 from keyword_filter.messages.plain_text import decodable_lines
 from keyword_filter.notices import Notice
 
 # A document that is spread over lines starts with an array, or has a bracket left open.
 _SPREAD_START = re.compile(rb"\s*(?:\[.*[^\]\s]|\[|\{(?:.*[\[{,])?)[ \t]*(?:\n|\Z)")
-_TOO_DEEP = "this JSON is nested too deeply to read; flatten it"
 
 
 class ParsedRecords(NamedTuple):
@@ -21,16 +20,6 @@ class ParsedRecords(NamedTuple):
 
     records: list[tuple[int, Any]]
     problems: list[Notice]
-
-
-def _finite_or_as_written(number: str) -> float | str:
-    """No float holds `1e400`, and `--keep` must still copy it."""
-    value = float(number)
-    return value if math.isfinite(value) else number
-
-
-# JSON has no NaN or Infinity, though some programs write them. They are read as null.
-_DECODER = json.JSONDecoder(parse_float=_finite_or_as_written, parse_constant=lambda _: None)
 
 
 def is_spread_over_lines(data: bytes) -> bool:
@@ -41,9 +30,7 @@ def is_spread_over_lines(data: bytes) -> bool:
 def parse_document(text: str, source: str, first_line: int, column: str | None) -> list[Any]:
     """The records of an array or an export. Any other value is one record."""
     try:
-        document = _DECODER.decode(text)
-    except RecursionError:
-        raise FilterError(_TOO_DEEP).at(source, first_line) from None
+        document = decode_json(text)
     except ValueError as error:
         line = first_line + getattr(error, "lineno", 1) - 1
         problem = (
@@ -51,6 +38,11 @@ def parse_document(text: str, source: str, first_line: int, column: str | None) 
         )
         raise FilterError(problem).at(source, line) from None
 
+    if isinstance(field_of(document, "chats.list"), list):
+        raise FilterError(
+            f"{source} is a whole Telegram account; "
+            "export one chat, with Export chat history in its menu"
+        )
     arrays = _arrays_with_text(document, column)
     if not arrays and not has_text(document, column):
         arrays = _arrays_of_objects(document)
@@ -68,9 +60,7 @@ def parse_lines(block: Block, column: str | None) -> ParsedRecords:
         if not line.strip():
             continue
         try:
-            value = _DECODER.decode(line)
-        except RecursionError:
-            problems += FilterError(_TOO_DEEP).at(block.source, number).problems
+            value = decode_json(line)
         except ValueError:
             problem = "this is not JSON; put one whole object on each line"
             problems += FilterError(problem).at(block.source, number).problems

@@ -10,15 +10,18 @@ from keyword_filter.basics.message_fields import field_of
 from keyword_filter.errors import FilterError, refusal
 from keyword_filter.messages.json.chat_fields import (
     JsonObject,
+    column_of_update,
     is_plain,
     is_text_field,
+    is_update,
+    message_of_update,
     with_attached_text,
     with_real_characters,
 )
 from keyword_filter.messages.json.finding_records import ParsedRecords
 from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.records import Batch
-from keyword_filter.messages.tables.cells_and_labels import TEXT_NAMES, comparable
+from keyword_filter.messages.tables.cells_and_labels import ANY_TEXT_NAMES, TEXT_NAMES, comparable
 from keyword_filter.messages.tables.columns import Columns
 from keyword_filter.notices import option_term
 
@@ -33,6 +36,8 @@ class RecordReader:
 
     def __init__(self, source: str, objects: Sequence[JsonObject], options: ReadOptions) -> None:
         self._source = source
+        if any(map(is_update, objects)):
+            options = options.with_given(column=column_of_update(options.reading.column))
         self._is_text_chosen = options.reading.column is not None
         names = _field_names(objects, options)
         rows = [_as_row(record, names) for record in objects[:_RECORDS_TO_JUDGE_BY]]
@@ -43,7 +48,7 @@ class RecordReader:
         self._text_name = names[self._columns.text]
         label = self._columns.label
         self._label_name = None if label is None else names[label]
-        self._has_usual_name = comparable(self._text_name) in TEXT_NAMES
+        self._has_usual_name = comparable(self._text_name) in ANY_TEXT_NAMES
         # Then the text's field was taken only for want of any other.
         self.is_guess = not (self._is_text_chosen or self._has_usual_name)
 
@@ -91,7 +96,7 @@ def objects_in(parsed: ParsedRecords) -> list[JsonObject]:
 
 def _as_object(value: Any) -> JsonObject:
     if isinstance(value, dict):
-        return value
+        return message_of_update(value) if is_update(value) else value
     if isinstance(value, str):
         return {"text": value}
     raise FilterError(NOT_AN_OBJECT)
@@ -105,7 +110,8 @@ def _field_names(objects: Sequence[JsonObject], options: ReadOptions) -> list[st
         if is_nested and any(field_of(record, choice) is not None for record in objects):
             names.append(choice)
     # Photos with captions are messages, though none of them has a field for text.
-    if TEXT_NAMES.isdisjoint(map(comparable, names)) and any(map(is_text_field, names)):
+    has_text_name = not ANY_TEXT_NAMES.isdisjoint(map(comparable, names))
+    if not has_text_name and any(map(is_text_field, names)):
         names.append("text")
     return names
 

@@ -11,6 +11,9 @@ Row = Sequence[str]
 
 # These are the usual names of the column that holds the text, and of the one with the label.
 TEXT_NAMES = frozenset(["text", "message", "body", "content", "sms"])
+# These name the text only where none of those does. Beside `text`, a `comment` is someone's note.
+LESSER_TEXT_NAMES = frozenset(["comment", "comment_text", "comment text", "message_text", "tweet"])
+ANY_TEXT_NAMES = TEXT_NAMES | LESSER_TEXT_NAMES
 LABEL_NAMES = frozenset(
     ["label", "class", "category", "spam", "spam?", "is_spam", "is spam", "is spam?"]
 )

@@ -8,6 +8,7 @@ from keyword_filter.messages.read_options import ReadOptions
 from keyword_filter.messages.tables.cells_and_labels import (
     ID_NAME,
     LABEL_NAMES,
+    LESSER_TEXT_NAMES,
     TEXT_NAMES,
     LabelReader,
     Row,
@@ -109,7 +110,9 @@ class Columns:
     def _texts_by_name(self) -> list[int]:
         if self._reading.column is not None:
             return [self.find(self._reading.column)]
-        return self._with_names(["message"] if self.is_own_output else TEXT_NAMES)
+        if self.is_own_output:
+            return self._with_names(["message"])
+        return self._with_names(TEXT_NAMES) or self._with_names(LESSER_TEXT_NAMES)
 
     def _texts_by_content(self, named: list[int], labels: list[int]) -> list[int]:
         """The columns with a usual name, or else the only one beside the label.

@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from keyword_filter.messages.tables.cells_and_labels import (
+    ANY_TEXT_NAMES,
     ID_NAME,
     LABEL_NAMES,
     NUMBER,
-    TEXT_NAMES,
     Row,
     comparable,
     filled_cells,
@@ -29,7 +29,7 @@ from keyword_filter.settings import Reading
 # A name is one or two short words, or nothing.
 _SHORT_NAME = re.compile(r"(?:[\w#().:/?-]{1,40}(?: |$)){0,2}")
 _USUAL_NAMES = {
-    *TEXT_NAMES,
+    *ANY_TEXT_NAMES,
     *LABEL_NAMES,
     *("author", "user", "sender", "from", "name", "subject", "source", "type", "verdict"),
 }
@@ -75,7 +75,7 @@ def first_full_row(rows: Sequence[Row]) -> int:
 
 def names_text_column(names: Row, reading: Reading) -> bool:
     """Whether one of the names is a usual one for the text, or is the one given by `--column`."""
-    wanted = {*TEXT_NAMES, comparable(reading.column or "text")}
+    wanted = {*ANY_TEXT_NAMES, comparable(reading.column or "text")}
     return any(comparable(name) in wanted for name in names)
 
 
@@ -104,8 +104,8 @@ def _has_number_or_label(names: Row, data: Sequence[Row], reading: Reading) -> b
 def _has_two_usual_names(names: Row) -> bool:
     usual = {name for name in names if name in _USUAL_NAMES or ID_NAME.fullmatch(name)}
     # A row of data may well say "spam", or hold two words such as "sms" and "text".
-    other_names = usual - TEXT_NAMES - {"spam"}
-    has_text_name = bool(usual & TEXT_NAMES)
+    other_names = usual - ANY_TEXT_NAMES - {"spam"}
+    has_text_name = bool(usual & ANY_TEXT_NAMES)
     return len(other_names) >= (1 if has_text_name else 2)
 
 
@@ -118,7 +118,7 @@ def _has_fitting_name(names: Row, data: Sequence[Row], reading: Reading) -> bool
         if column in above_labels:
             is_other_word = bool(name) and not is_label(name) and len(cells) > 1
             fits = name in LABEL_NAMES or (is_other_word and are_short)
-        elif name in TEXT_NAMES:
+        elif name in ANY_TEXT_NAMES:
             fits = name not in cells and _holds_texts(data, column, are_short)
         else:
             fits = False
