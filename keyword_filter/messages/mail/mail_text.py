@@ -37,16 +37,18 @@ def read_mail(raw: bytes, encoding: str | None) -> Mail:
         raw = raw.decode(utf_16, "replace").encode()
     if b"\0" in raw[:32]:
         raise FilterError("this mail is binary or UTF-16; export it as .eml, or save it as UTF-8")
-    mail = Part(memoryview(_unwrapped(raw)))
+    mail = _read_part_as_mail(Part(memoryview(_unwrapped(raw))), encoding)
+    return mail._replace(text=mail.text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _read_part_as_mail(mail: Part, encoding: str | None) -> Mail:
     leaves = mail.leaves()
     charset = next((leaf.type.charset for leaf in leaves if leaf.type.charset), None)
     headers = partial(header_value, mail.headers, charset, encoding)
 
     subject = (headers("subject") or "").strip()
-    # A mail's only part is shown, even if it calls itself an attachment.
-    body = _text_of_leaf(leaves[0], encoding) if len(leaves) == 1 else _text_of(mail, encoding)
-    text = f"{subject}\n{body.strip()}".strip()
-    return Mail(text.replace("\r\n", "\n").replace("\r", "\n"), headers)
+    body = _text_of(mail, encoding, shows_attachments=len(leaves) == 1)
+    return Mail(f"{subject}\n{body.strip()}".strip(), headers)
 
 
 def _unwrapped(raw: bytes) -> bytes:
@@ -57,15 +59,24 @@ def _unwrapped(raw: bytes) -> bytes:
     return raw if b"\n" in raw else raw.replace(b"\r", b"\n")
 
 
-def _text_of(part: Part, encoding: str | None) -> str:
-    """The text that is shown of a mail, or of one of its parts."""
-    if part.is_attachment:
+def _text_of(part: Part, encoding: str | None, shows_attachments: bool = False) -> str:
+    """The text that is shown of a mail, or of one of its parts.
+
+    A mail's only part is shown, even if it calls itself an attachment. So is an attached mail,
+    as that is how people report spam.
+    """
+    if part.holds_mail:
+        texts = [_read_part_as_mail(part.children[0], encoding).text]
+    elif part.is_attachment and not shows_attachments:
         return ""
-    if not part.children:
-        return _text_of_leaf(part, encoding)
-    if part.type.name == "multipart/alternative":
-        return _last_alternative(part.children, encoding)
-    texts = [_text_of(child, encoding) for child in part.children]
+    elif not part.children:
+        texts = [_text_of_leaf(part, encoding)]
+    elif part.type.name == "multipart/alternative" and len(part.children) > 1:
+        texts = [_last_alternative(part.children, encoding)]
+    else:
+        texts = [_text_of(child, encoding, shows_attachments) for child in part.children]
+    if part.stray_lines:
+        texts.insert(0, decode(part.stray_lines, part.type.charset, encoding))
     return "\n".join(text for text in texts if text.strip())
 
 

@@ -25,6 +25,15 @@ _HEADERS = re.compile(
 _VALUE = re.compile(HEADER_VALUE.encode())
 # A comment is in brackets. Those in a quoted text or in a boundary start none.
 _COMMENT = re.compile(r"""(?P<kept>"[^"]*"?|boundary=[^\s;"]+)|\([^()]*\)""", re.IGNORECASE)
+_BLANK_LINE = re.compile(rb"\n\r?\n|\Z")
+# After a damaged line, these are taken for headers still. Any other line may be the body's.
+_SURE_HEADER = re.compile(
+    rf"(?im)^(?:\w+-[^:\n]*+|from|to|cc|subject|date|received):{HEADER_VALUE}\n?".encode()
+)
+# Some senders put the type in quotes, or leave out the semicolon after it.
+_TYPE_NAME = re.compile(r"""^["']?\s*([\w.+-]+/[\w.+-]+)["']?""")
+_MAIL_TYPES = ("message/rfc822", "message/global", "message/news")
+_MAIL_FILE_NAME = re.compile(r"""(?i)name\*?=[^;]*\.eml["']?\s*(?:;|$)""")
 _POSSIBLE_BOUNDARY = re.compile(rb"\n--(?P<rest>.*+)")
 
 
@@ -68,20 +77,23 @@ class Part:
     def __init__(self, raw: memoryview, depth: int = 0, usual_type: str = "text/plain") -> None:
         if depth > _DEEPEST_NESTING:
             raise FilterError("this mail's parts are nested too deeply to read; leave it out")
-        top = _HEADERS.match(raw)
-        assert top, "it also matches nothing"
-        self.headers = Headers(top["headers"])
+        header_block, self.stray_lines, body_start = _split_at_headers(raw)
+        self.headers = Headers(header_block)
         declared_type = self.headers.setting("content-type")[:_LONGEST_CONTENT_TYPE]
         self.type = _parse_content_type(declared_type or usual_type)
-        self._body = raw[top.end() :]
+        self._body = raw[body_start:]
 
         self.children: list[Part] = []
-        if self.type.name in ("message/rfc822", "message/global", "message/news"):
-            self.children = [Part(self._body, depth + 1)]
+        self.holds_mail = self.type.name in _MAIL_TYPES or self._is_file_of_mail()
+        if self.holds_mail:
+            is_encoded = self._transfer_encoding() in TRANSFER_DECODERS
+            self.children = [
+                Part(memoryview(self.content()) if is_encoded else self._body, depth + 1)
+            ]
         elif self.type.name.startswith("multipart/") and self.type.boundary is not None:
             usual_type = "message/rfc822" if self.type.name == "multipart/digest" else "text/plain"
             # The first boundary needs the line feed before it, which is the last of the headers.
-            pieces = _between_boundaries(raw[top.end() - 1 :], self.type.boundary)
+            pieces = _between_boundaries(raw[body_start - 1 :], self.type.boundary)
             self.children = [Part(piece, depth + 1, usual_type) for piece in pieces]
 
     @property
@@ -91,8 +103,7 @@ class Part:
 
     def content(self) -> bytes:
         """The body, with its transfer encoding undone."""
-        scheme = self.headers.setting("content-transfer-encoding").lower().strip('"; ')
-        return TRANSFER_DECODERS.get(scheme, bytes)(bytes(self._body))
+        return TRANSFER_DECODERS.get(self._transfer_encoding(), bytes)(bytes(self._body))
 
     def leaves(self) -> list["Part"]:
         """The parts with a content, at any depth."""
@@ -100,20 +111,52 @@ class Part:
             return [self]
         return [leaf for child in self.children for leaf in child.leaves()]
 
+    def _transfer_encoding(self) -> str:
+        return self.headers.setting("content-transfer-encoding").lower().strip('"; ')
+
+    def _is_file_of_mail(self) -> bool:
+        """Some programs attach a mail as they would any file."""
+        if self.type.name != "application/octet-stream":
+            return False
+        names = (
+            f"{self.headers.setting('content-type')};{self.headers.setting('content-disposition')}"
+        )
+        return bool(_MAIL_FILE_NAME.search(names[: 2 * _LONGEST_CONTENT_TYPE]))
+
 
 @lru_cache(maxsize=1000)
 def _parse_content_type(value: str) -> ContentType:
     message = Message()
-    message["Content-Type"] = value
+    message["Content-Type"] = _TYPE_NAME.sub(r"\1;", value)
     try:
         return ContentType(
             name=message.get_content_type(),
             charset=message.get_content_charset(),
             boundary=message.get_boundary(),
-            joins_lines=str(message.get_param("delsp")).lower() == "yes",
+            joins_lines=_says(message, "format", "flowed") and _says(message, "delsp", "yes"),
         )
     except (ValueError, TypeError, LookupError):  # This is how `email` fails on bad parameters.
         return ContentType(message.get_content_type(), None, None, joins_lines=False)
+
+
+def _says(message: Message, parameter: str, value: str) -> bool:
+    return str(message.get_param(parameter)).lower() == value
+
+
+def _split_at_headers(raw: memoryview) -> tuple[bytes, bytes, int]:
+    """The headers, any damaged lines among them, and the position of the body."""
+    top = _HEADERS.match(raw)
+    assert top, "it also matches nothing"
+    has_blank_line = top.end() > top.end("headers")
+    if has_blank_line or not top["headers"] or raw[top.end() : top.end() + 2] == b"--":
+        return top["headers"], b"", top.end()
+    # Either the body starts with no blank line before it, or a header is damaged.
+    blank_line = _BLANK_LINE.search(raw, top.end())
+    assert blank_line, "it also matches the end"
+    doubtful = bytes(raw[top.end() : blank_line.start()])
+    if not _SURE_HEADER.search(doubtful):
+        return top["headers"], b"", top.end()
+    return top["headers"] + doubtful, _SURE_HEADER.sub(b"", doubtful), blank_line.end()
 
 
 def _between_boundaries(body: memoryview, boundary: str) -> Iterator[memoryview]:

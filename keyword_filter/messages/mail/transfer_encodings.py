@@ -7,13 +7,20 @@ from collections.abc import Callable
 
 _BASE64_ALPHABET = (string.ascii_letters + string.digits + "+/=").encode()
 _NOT_BASE64 = bytes(byte for byte in range(256) if byte not in _BASE64_ALPHABET)
-# A mailing list may add a footer in plain text below the encoded body.
-_FOOTER = re.compile(rb"\n(?:-- ?\r?\n|[-_]{3})")
+# A mailing list or a virus scanner may add a footer in plain text below the encoded body.
+_FOOTER = re.compile(
+    rb"""(?x)
+    \n (?: --\ ?\r?\n | [-_]{3}                             # It starts with a divider.
+    | (?: (?<==\n) | (?<==\r\n) | (?<=\n\n) | (?<=\n\r\n) ) # Or, after padding or a blank line,
+      (?! (?:[A-Za-z0-9+/=]{4})*+ [\ \t\r]*+ (?:\n|\Z) )    # with a line that is no base64.
+    )"""
+)
 # A server on the way may have put spaces after the `=` that joins two lines.
 _PADDED_LINE_JOIN = re.compile(rb"=[ \t]+(?=\r?\n)")
 
 
 def _from_base64(data: bytes) -> bytes:
+    data = data.lstrip()
     footer = _FOOTER.search(data)
     if not footer:
         return _from_base64_runs(data)

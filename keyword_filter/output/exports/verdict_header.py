@@ -2,6 +2,7 @@
 
 import re
 
+from keyword_filter.basics.numbers import decimals_needed
 from keyword_filter.messages.mail.syntax import HEADER_VALUE
 from keyword_filter.scoring.scorer import Score
 
@@ -12,10 +13,10 @@ _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:From .*\n)?(?:[ \t].*\n)*")
 _BLANK_LINE = re.compile(rb"(?m)^\r?\n")
 
 
-def with_verdict_header(raw: bytes, score: Score | None) -> bytes:
+def with_verdict_header(raw: bytes, verdict: str | None) -> bytes:
     """The mail byte for byte, with our header in place of any that it came with.
 
-    Without a score, forged headers are still removed, and none is added.
+    Without a verdict, forged headers are still removed, and none is added.
     """
     rest = _BEFORE_HEADERS.sub(b"", raw, count=1)
     envelope = raw.removesuffix(rest)
@@ -26,8 +27,8 @@ def with_verdict_header(raw: bytes, score: Score | None) -> bytes:
     body = rest[body_start:]
     if body.startswith(b"\r\n") and b"\r\n" not in headers and line_end == b"\n":
         body = _with_lookalikes_quoted(body)
-    if score:
-        headers = f"{_OUR_NAME}: {_header_value(score)}".encode() + line_end + headers
+    if verdict:
+        headers = f"{_OUR_NAME}: {verdict}".encode() + line_end + headers
     return envelope + headers + body
 
 
@@ -40,10 +41,11 @@ def _with_lookalikes_quoted(body: bytes) -> bytes:
     return _OUR_HEADER.sub(rb">\g<0>", doubtful) + blank_line + rest
 
 
-def _header_value(score: Score) -> str:
+def header_value_of(score: Score, unsure_range: tuple[float, float]) -> str:
     parts = [score.verdict]
     if score.probability is not None:
-        parts.append(f"probability={score.probability:.4f}")
+        decimals = decimals_needed(score.probability, edges=unsure_range, least=4)
+        parts.append(f"probability={score.probability:.{decimals}f}")
     if score.rule:
         parts.append("rule=block" if score.verdict == "spam" else "rule=allow")
     return "; ".join(parts)

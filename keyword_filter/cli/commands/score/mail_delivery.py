@@ -9,7 +9,7 @@ from keyword_filter.errors import FilterError
 from keyword_filter.messages.decoding import open_bytes, source_name
 from keyword_filter.messages.mail.mail_text import read_mail
 from keyword_filter.messages.mail.mbox import split_mbox
-from keyword_filter.output.exports.verdict_header import with_verdict_header
+from keyword_filter.output.exports.verdict_header import header_value_of, with_verdict_header
 from keyword_filter.scoring.scorer import Score
 
 
@@ -17,7 +17,7 @@ def deliver(options: SharedOptions, path: str) -> Score:
     """Write the mail back. Whatever goes wrong in scoring, it is still written, with no verdict."""
     with open_bytes(path) as file:
         raw = file.read()
-    score = None
+    verdict = None
     try:
         spam_filter = open_to_score(options, may_use_starter=False)
         reading = spam_filter.workspace.read_options.reading
@@ -25,9 +25,10 @@ def deliver(options: SharedOptions, path: str) -> Score:
             _refuse_mbox(raw, source_name(path))
         mail = read_mail(raw, reading.encoding)
         score = spam_filter.score(mail.text, mail.headers)
+        verdict = header_value_of(score, spam_filter.settings.unsure_range)
         return score
     finally:
-        write_stdout(with_verdict_header(raw, score))
+        write_stdout(with_verdict_header(raw, verdict))
 
 
 def _refuse_mbox(raw: bytes, source: str) -> None:
