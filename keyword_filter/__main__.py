@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from typing import TextIO
 
@@ -12,6 +13,8 @@ from keyword_filter.cli.printing_and_exit_codes import ExitCode
 
 def main() -> int:
     tune_process()
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _on_first_ctrl_c)
     try:
         from keyword_filter.cli.app import run  # This imports numpy, which must come after tuning.
     except KeyboardInterrupt:
@@ -27,6 +30,12 @@ def main() -> int:
         _flush_or_discard(stream)
     gc.freeze()  # This spares Python a last search of every object for garbage.
     return exit_code
+
+
+def _on_first_ctrl_c(*_: object) -> None:
+    """A second press ends the program at once. It would interrupt the clearing up, and hang it."""
+    signal.signal(signal.SIGINT, lambda *_: os._exit(ExitCode.INTERRUPTED))
+    raise KeyboardInterrupt
 
 
 def _flush_or_discard(stream: TextIO) -> None:

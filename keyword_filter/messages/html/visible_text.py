@@ -1,5 +1,6 @@
 """HTML to the text that a browser would show, with the target after each link."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -27,6 +28,9 @@ _UNSEEN_TAGS = frozenset(["script", "style", "title", "-comment"])
 # The attribute of a tag that its reader can click, or may be shown.
 _TEXT_ATTRIBUTE = {"a": "href", "area": "href", "form": "action", "img": "alt", "input": "value"}
 
+# Once the text of one attribute has taken up so many characters, it is not repeated again.
+_MOST_REPEATED_CHARACTERS = 5000
+
 # A node that is still to be visited, with what hides the text around it; or else some text.
 _Step = tuple[LexborNode | str, Hiding]
 
@@ -39,16 +43,25 @@ def html_to_text(html: str) -> str:
 def _shown_texts(html: str) -> Iterator[str]:
     page = LexborHTMLParser(html)
     styles = Styles(";".join(sheet.text() for sheet in page.tags("style")))
+    characters_by_text = Counter[str]()
     # Pages can be too deep for recursion.
     stack: list[_Step] = [(page.root or "", NOT_HIDING)]
     while stack:
         node, hiding = stack.pop()
         if isinstance(node, str):
-            yield node
+            yield node if len(node) <= 1 else _unless_overused(node, characters_by_text)
         elif node.tag != "-text":
             stack += reversed(_steps_inside(node, hiding, styles))
         elif not hiding:
             yield node.text_content or ""
+
+
+def _unless_overused(text: str, characters_by_text: Counter[str]) -> str:
+    """A link that is left open is copied into every later paragraph, and its target with it."""
+    if characters_by_text[text] >= _MOST_REPEATED_CHARACTERS:
+        return " "
+    characters_by_text[text] += len(text)
+    return text
 
 
 def _steps_inside(element: LexborNode, hiding: Hiding, styles: Styles) -> list[_Step]:

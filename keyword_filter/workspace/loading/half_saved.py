@@ -6,6 +6,7 @@ from pathlib import Path
 
 # After this long, the file is taken to be really empty or gone.
 _PATIENCE_SECONDS = 1.0
+_LONGEST_WAIT_SECONDS = 10.0
 
 
 class HalfSavedFiles:
@@ -21,12 +22,16 @@ class HalfSavedFiles:
     def may_exist(self) -> bool:
         """Whether any of them has been empty or gone for less than the patience."""
         now = time.time()
-        self._first_missed = {
-            path: self._first_missed.get(path, min(now, _last_change(path)))
-            for path in self._filled
-            if not _has_content(path)
-        }
-        return any(now - since < _PATIENCE_SECONDS for since in self._first_missed.values())
+        missing = [path for path in self._filled if not _has_content(path)]
+        self._first_missed = {path: self._first_missed.get(path, now) for path in missing}
+        return any(self._may_be_saving(path, now) for path in missing)
+
+    def _may_be_saving(self, path: Path, now: float) -> bool:
+        """Two looks may each meet a save of their own, so it is the last change that counts."""
+        has_just_changed = now - min(now, _last_change(path)) < _PATIENCE_SECONDS
+        # A file that is gone has no time of its own, and its folder may be busy for other reasons.
+        has_waited_long = now - self._first_missed[path] > _LONGEST_WAIT_SECONDS
+        return has_just_changed and not (has_waited_long and not path.exists())
 
 
 def _has_content(path: Path) -> bool:
