@@ -20,7 +20,7 @@ _PUNCTUATION_AROUND = "*_~`!?:…。！？"
 _MAY_BE_LINK = regex.compile(
     r"""(?ix)
       [/\\]{2} | ^[a-z][a-z0-9+-]*+:\S          # A scheme, or `//`.
-    | \.\p{L}\w | [。．｡][a-z]{2}               # A domain, with any dot that a browser takes.
+    | [.．․﹒]\p{L}\w | [。｡][a-z]{2}            # A domain, with any dot that a browser takes.
     | \d\.\d++\.\d++\.\d | @\d                  # A host that is a number.
     | [/\\](?:\.|%2e){2}                        # A way out of an allowed path.
     """

@@ -109,6 +109,7 @@ class _Tests:
         self._inner_texts = [text for position, text in self._rules if position == "anywhere"]
 
     def passed_by(self, value: str) -> list[int]:
+        keys: list[tuple[Position, str]]
         keys = [(position, _part_of(value, position, length)) for position, length in self._shapes]
         keys += [("anywhere", text) for text in self._inner_texts if text in value]
         return [rule for key in dict.fromkeys(keys) for rule in self._rules.get(key, [])]

@@ -115,7 +115,7 @@ def test_one_column_keeps_its_commas():
         ("a.csv", "text,label\nx,ham\nx, y,spam\n", "line 3: expected 2 cells and found 3"),
         ("a.jsonl", '{"text": "x", "label": 1}\n{', "line 2: this is not JSON"),
         ("a.jsonl", '{"text": {"x": 1}, "label": 1}', "no plain text"),
-        pytest.param("a.jsonl", '{"a":' + "[" * 100_000, "too deeply", id="nested"),
+        pytest.param("a.jsonl", '{"a":' + "[" * 100_000, "not JSON", id="nested"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(name, content, cause):

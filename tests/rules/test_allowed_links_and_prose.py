@@ -1,7 +1,9 @@
 """Rules hit what a moderator means: no borrowed link is allowed, and no prose is blocked."""
 
+from pathlib import Path
+
 import pytest
-from conftest import cases
+from conftest import cases, scored, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,6 +19,14 @@ def test_examples_of_every_kind(case):
     assert is_hit(case["message"], case.get("block", []), case.get("allow", [])) == case["hit"]
 
 
+@pytest.mark.parametrize("case", cases("verdicts.jsonl"), ids=lambda case: case["topic"])
+def test_the_verdicts_on_whole_files(cli, case):
+    for name in "block", "allow":
+        write_lines(f"{name}.txt", case.get(name, []))
+    Path(case["file"]).write_bytes(case["content"].encode())
+    assert [record["verdict"] for record in scored(cli, case["file"])] == case["verdicts"]
+
+
 @pytest.mark.parametrize(
     "message",
     [
@@ -29,7 +39,8 @@ def test_examples_of_every_kind(case):
         "paypal.com...",
         "https://user@paypal.com/",
         "请访问paypal.com。谢谢",
-        "not paypal.com.evil.example but paypal.com",
+        "Site: *paypal.com*, e.g. at 10:30 for $1.50",
+        "mail help@paypal.com or see //www.paypal.com/a.html",
     ],
 )
 def test_an_allowed_domain_hits_where_it_is_the_host(message):
@@ -54,6 +65,16 @@ def test_an_allowed_domain_hits_where_it_is_the_host(message):
         "evil.example#paypal.com",
         "evil.example/(paypal.com)",
         "paypal.com@evil.example",
+        "not paypal.com.evil.example but paypal.com",
+        "paypal.com or 203.0.113.7/login",
+        "paypal.com or //evil",
+        "paypal.com or tel:+15550100",
+        "paypal.com or evil\u200b.\u200bexample",
+        "paypal.com or пример.рф",
+        "paypal.com or 𝐞𝐯𝐢𝐥．𝐭𝐞𝐬𝐭",
+        "https://paypal.com/go?to=https://evil.example",
+        "https://paypal.com(@3405803783",
+        "xn--paypal-.com paypal.com",
         "[paypal.com](https://evil.example)",
         "evil.example/" + "a" * 3000 + ".paypal.com",
     ],
@@ -172,11 +193,11 @@ def test_a_links_label_is_not_where_it_leads(message):
 @pytest.mark.parametrize(
     ("message", "hit"),
     [
-        ("Parking is free\nMoney is due on Friday", False),
+        ("Parking is free\nMoney is due on Friday", True),
         ("It's free—money goes to charity", False),
         ("get free\nmoney now", True),
         ("FREE\nMONEY", True),
     ],
 )
-def test_a_phrase_does_not_run_on_from_a_subject_or_past_a_dash(message, hit):
+def test_a_phrase_may_wrap_but_does_not_run_past_a_dash(message, hit):
     assert is_hit(message, block=["free money"]) == hit

@@ -148,7 +148,7 @@ def test_a_sender_rule_that_cannot_work_gets_a_hint(small):
     ("list_name", "entry", "hint"),
     [
         ("keywords", "<author> bot7", "give --list block"),
-        ("block", "<author.name> Promo*", "no wildcard"),
+        ("block", "<author.name> Pro*mo", "wildcard only at the start or the end"),
         ("block", "<author.name> ann", "cannot show what this rule hits"),
     ],
 )

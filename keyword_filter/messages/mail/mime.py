@@ -148,7 +148,8 @@ def _split_at_headers(raw: memoryview) -> tuple[bytes, bytes, int]:
     top = _HEADERS.match(raw)
     assert top, "it also matches nothing"
     has_blank_line = top.end() > top.end("headers")
-    if has_blank_line or not top["headers"] or raw[top.end() : top.end() + 2] == b"--":
+    has_boundary = bytes(raw[top.end() : top.end() + 2]) == b"--"
+    if has_blank_line or has_boundary or not top["headers"]:
         return top["headers"], b"", top.end()
     # Either the body starts with no blank line before it, or a header is damaged.
     blank_line = _BLANK_LINE.search(raw, top.end())
