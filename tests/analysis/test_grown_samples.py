@@ -174,6 +174,20 @@ def test_a_list_with_no_fingerprints_says_how_to_renew_them(grown):
     assert REFRESH not in grown("evaluate").err
 
 
+def test_an_older_lists_fingerprints_do_not_flatter_a_new_one(grown):
+    older = FINGERPRINTS.read_bytes()
+    grown(*REFRESH.split())
+    expected = bayes_metrics(grown)
+    FINGERPRINTS.write_bytes(older)
+    assert bayes_metrics(grown) == expected
+    assert "belongs to another list" in grown("evaluate").err
+
+
+def test_a_stray_byte_order_mark_makes_no_other_sample(small):
+    write_lines("spam.txt", ["free money", "win now\ufeff"])
+    assert "moved" in small("learn", "ham", "--text", "win now").out
+
+
 def test_a_note_of_version_3_is_read_until_the_list_is_refreshed(grown):
     expected = bayes_metrics(grown)
     *suggestions, _note = read_lines(LIST)

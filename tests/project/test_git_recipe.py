@@ -30,11 +30,13 @@ def test_a_merge_keeps_what_both_added_moved_and_removed(small):
 
     theirs = KeywordFilter.from_files()
     theirs.learn("ham", ["urgent call", "their ham"])
+    theirs.add("lunch")
     theirs.remove("lottery", list="block")
     shell("git commit -am theirs && git checkout ours")
     ours = KeywordFilter.from_files()
     ours.learn("spam", ["our spam"])
     ours.forget(["see you"])
+    ours.add("call")
     ours.add("poker", list="block")
     shell("git commit -am ours && git merge theirs -m merged")
 
@@ -45,4 +47,5 @@ def test_a_merge_keeps_what_both_added_moved_and_removed(small):
         "our spam",
     ]
     assert read_lines("ham.txt")[3:] == ["free for lunch", "their ham", "urgent call"]
+    assert read_lines("KeyWords.txt")[-2:] == ["call", "lunch"]
     assert read_lines("block.txt") == ["casino", "poker"]

@@ -26,7 +26,6 @@ from keyword_filter.notices import AUDIT, GET_KEYWORDS, Notice, notice
 from keyword_filter.rules.rule_set import RuleSet
 from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import Settings
-from keyword_filter.workspace.files.fingerprints import fingerprint
 from keyword_filter.workspace.loading.samples import Samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
@@ -148,10 +147,8 @@ def _caveats_about_samples(samples: Samples) -> list[Notice]:
 def _twins(tested: Samples, samples: Samples) -> Ints:
     """For each test message, the number of a sample with its text, or _NO_TWIN."""
     every_sample = samples.in_order_of_text(np.ones(len(samples), bool)).tolist()
-    numbers = {fingerprint(samples.messages[number].casefold()): number for number in every_sample}
-    return np.array(
-        [numbers.get(fingerprint(text.casefold()), _NO_TWIN) for text in tested.messages]
-    )
+    numbers = {samples.fingerprints[number]: number for number in every_sample}
+    return np.array([numbers.get(fingerprint, _NO_TWIN) for fingerprint in tested.fingerprints])
 
 
 def _trials_on_test_set(

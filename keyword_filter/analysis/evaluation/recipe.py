@@ -10,6 +10,7 @@ from keyword_filter.matching.entries import distinct
 from keyword_filter.matching.keyword_list import KeywordList
 from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.suggestion_notes import SuggestionNote
+from keyword_filter.workspace.files.fingerprints import checksum_of
 from keyword_filter.workspace.loading.samples import Samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
 
@@ -59,6 +60,6 @@ def recipe_of(keyword_list: KeywordList, samples: Samples, fingerprints: Set[str
 def _is_seen(note: SuggestionNote | None, samples: Samples, fingerprints: Set[str]) -> Mask | None:
     if note and note.first_samples:
         return samples.is_among_first(*note.first_samples)
-    if not fingerprints:
+    if not fingerprints or (note and note.checksum != checksum_of(fingerprints)):
         return None
     return np.array([sample in fingerprints for sample in samples.fingerprints], bool)

@@ -21,8 +21,8 @@ def refresh_advice(snapshot: Snapshot) -> list[Notice]:
     if suggestions.is_seen is None:
         return [
             notice(
-                "{file} is missing, so the suggested keywords are taken to have seen all the "
-                "samples, which may flatter them. {refresh} renews it.",
+                "{file} is missing or belongs to another list. So the suggested keywords are taken "
+                "to have seen all the samples, which may flatter them. {refresh} renews it.",
                 file=snapshot.workspace.files["seen"].name,
                 refresh=REFRESH,
             )

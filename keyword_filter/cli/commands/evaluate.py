@@ -157,6 +157,8 @@ def _find_threshold(
     elif save:
         spam_filter.save_threshold(threshold)
         print_notices("Saved in keyword-filter.toml.")
+        if band := spam_filter.settings.unsure:
+            print_notices(f"Messages are now unsure from {band[0]} to {band[1]}.")
     else:
         print_notices("Not saved; --save stores it.")
     if not evaluation.folds and metrics.missed_spam and metrics.recall < 0.5:

@@ -158,7 +158,7 @@ def _warn_of_large_moves(changes: Sequence[SampleChange], workspace: Workspace) 
             print_notices(
                 f"Warning: {moves[label]:,} samples were {OTHER_LABEL[label]}, and are now "
                 f"{label}. To undo that, cut the last {moves[label]:,} lines of {new_file}, "
-                f"and paste them into {old_file}."
+                f"and paste them at the top of {old_file}."
             )
 
 

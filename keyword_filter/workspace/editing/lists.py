@@ -15,7 +15,7 @@ from keyword_filter.rules.syntax import parse_rules
 from keyword_filter.settings import ListName
 from keyword_filter.workspace.files.editable_lines import Document
 from keyword_filter.workspace.files.filter_file import locked
-from keyword_filter.workspace.files.fingerprints import fingerprint_lines
+from keyword_filter.workspace.files.fingerprints import checksum_of, fingerprint_lines
 from keyword_filter.workspace.files.wrong_content import require_list
 from keyword_filter.workspace.finding.workspace import Workspace
 
@@ -64,7 +64,8 @@ class ListChange:
         document.append(_line_of(entry) for entry in self.added if entry.identity not in staying)
         if self.seen:
             count = _suggestion_count(document, workspace)
-            document.append([note_line(count, workspace.files["seen"].path.name)])
+            file_name = workspace.files["seen"].path.name
+            document.append([note_line(count, file_name, checksum_of(self.seen))])
 
 
 def _suggestion_count(document: Document, workspace: Workspace) -> int:

@@ -4,19 +4,26 @@
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
+
+from keyword_filter.messages.decoding import BOM
 
 # Among a million samples, two share a fingerprint of this size about once in 500 folders.
 _BYTES = 6
-# A message and the line that stores it differ only in these.
 _SPACING = b" \t\n\r\v\f\0"
 _HEADING = "; Fingerprints of the samples that `keywords suggest` saw. Keep this with the list."
 
 
 def fingerprint(message: str) -> str:
-    data = message.encode(errors="replace").translate(None, _SPACING)
+    """Letter case, spacing and stray byte order marks make no other sample."""
+    data = message.casefold().replace(BOM, "").encode(errors="replace").translate(None, _SPACING)
     return hashlib.blake2b(data, digest_size=_BYTES).hexdigest()
+
+
+def checksum_of(fingerprints: Set[str]) -> str:
+    """The list's note holds this, so that another list's fingerprints do not pass for its own."""
+    return fingerprint("".join(sorted(fingerprints)))
 
 
 def fingerprint_path(keyword_list: Path) -> Path:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from keyword_filter.basics.arrays import Ints, Mask
+from keyword_filter.messages.decoding import BOM
 from keyword_filter.messages.records import Record
 from keyword_filter.messages.sample_lines import sample_of_line
 from keyword_filter.settings import Label
@@ -26,8 +27,9 @@ def parse_samples(lines: Sequence[str], label: Label, source: str) -> list[Recor
 
 
 def identity(message: str) -> str:
-    """Texts that differ only in white space are one sample. A NUL is stored as a space."""
-    return " ".join(message.replace("\0", " ").split())
+    """Texts that differ only in white space are one sample. A NUL or a BOM counts as a space."""
+    words = message.replace("\0", " ").replace(BOM, " ").split()
+    return " ".join(words) or message.strip("\0").strip()
 
 
 class SampleCounts(NamedTuple):
