@@ -4,6 +4,7 @@ A block rule needs one address of the field to fit. An allow rule needs them all
 A field with no address in it is taken whole.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ from keyword_filter.rules.field_tests import FieldTest, Position, comparable_val
 from keyword_filter.rules.syntax import FieldRule
 from keyword_filter.settings import Label
 
+_LIKE_AN_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]++")
 # Senders come again and again, and parsing an address is slow.
 _VALUES_REMEMBERED = 2**13
 _LONGEST_REMEMBERED = 500
@@ -78,20 +80,28 @@ class _RulesOfField:
 
         whole = comparable_value(shown)
         addresses = addresses_in(as_sent)
-        values = addresses or [whole]
+        names = names_in(shown) if self._block.has_wildcards else []
+        return self._blocking(addresses, whole, names) + self._allowing(addresses, whole)
 
+    def _blocking(self, addresses: list[str], whole: str, names: list[str]) -> list[int]:
+        # A header that is too broken to parse should not escape a block.
+        values = addresses or [whole, *_LIKE_AN_ADDRESS.findall(whole)]
         suspects = [value for value in values if not self._spared.passed_by(value)]
-        blocking = [rule for value in suspects for rule in self._block.passed_by(value)]
-        if suspects and addresses and self._block.has_wildcards:
-            names = [whole, *map(comparable_value, names_in(shown))]
-            by_name = [rule for name in names for rule in self._block.passed_by(name)]
-            blocking += [rule for rule in by_name if self._rules[rule].test.has_wildcard]
+        rules = [rule for value in suspects for rule in self._block.passed_by(value)]
+        if suspects:
+            for name in (whole, *map(comparable_value, names)):
+                by_name = self._block.passed_by(name)
+                rules += [rule for rule in by_name if self._rules[rule].test.has_wildcard]
+        return rules
 
-        poses_as_address = not addresses and shown != as_sent and "@" in shown
-        allowing = [self._allow.passed_by(value) for value in values]
-        if poses_as_address or not all(allowing) or any(map(self._not_allowed.passed_by, values)):
-            return blocking
-        return blocking + [rule for rules in allowing for rule in rules]
+    def _allowing(self, addresses: list[str], whole: str) -> list[int]:
+        if not addresses and "@" in whole[1:]:
+            return []  # It only poses as an address.
+        values = addresses or [whole]
+        rules_by_value = [self._allow.passed_by(value) for value in values]
+        if not all(rules_by_value) or any(map(self._not_allowed.passed_by, values)):
+            return []
+        return [rule for rules in rules_by_value for rule in rules]
 
 
 class _Tests:

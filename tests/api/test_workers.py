@@ -108,6 +108,19 @@ def test_ctrl_c_is_quiet(environment, temporary_folder, stage, is_reached):
     assert list(temporary_folder.glob("pymp-*")) == []
 
 
+def test_a_second_ctrl_c_ends_the_program_at_once(environment):
+    with scoring_paused_at("working", environment) as process:
+        wait_until(both_workers_are_working)
+
+        def ends_on_another_press():
+            press_ctrl_c(process)
+            return process.poll() is not None
+
+        # The workers never resume, so the first press alone would wait for them for ever.
+        wait_until(ends_on_another_press)
+        assert process.returncode == 130
+
+
 def test_a_killed_worker_gives_one_clear_error(environment, temporary_folder):
     with scoring_paused_at("working", environment) as process:
         wait_until(both_workers_are_working)

@@ -133,3 +133,12 @@ def test_an_mbox_on_stdin_comes_back_with_no_verdict_unless_it_is_called_one_mai
 
 def test_a_byte_order_mark_stays_at_the_start(small):
     assert deliver(b"\xef\xbb\xbfSubject: hi\n\n").out.startswith(b"\xef\xbb\xbfX-Keyword-Filter")
+
+
+def test_the_probability_has_digits_enough_to_agree_with_the_verdict(small):
+    write_lines("m.eml", ["Subject: win money", ""])
+    options = "--format", "mail", "--prior", 0.99999, "--threshold", 0.9999999
+    header = small("score", "m.eml", *options).out.splitlines()[0]
+    verdict, probability = header.removeprefix("X-Keyword-Filter: ").split("; probability=")
+    assert verdict == "ham"
+    assert 0.99999 <= float(probability) < 0.9999999

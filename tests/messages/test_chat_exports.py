@@ -1,10 +1,15 @@
 """JSON arrays, and the exports of chat programs, which hold one array of records."""
 
 import json
+import pickle
 from pathlib import Path
 
 import pytest
 from conftest import messages_of, read_record, running, scored, send, write_lines
+
+from keyword_filter import Reading
+from keyword_filter.messages.read_options import ReadOptions
+from keyword_filter.messages.reader import read_batches
 
 # The first "messages" is inside another field, so it is not the array that is wanted.
 EXPORT = {"about": {"messages": 2}, "messages": [{"text": "a"}, {"text": "b"}]}
@@ -106,3 +111,76 @@ def test_a_field_that_was_guessed_from_a_greeting_is_not_the_text_for_ever(small
         read_record(process)
         send(process, '{"said": "win"}\n')
         assert read_record(process)["message"] == "win"
+
+
+UPDATES = [
+    {"update_id": 1, "my_chat_member": {"date": 1}},
+    {"update_id": 2, "message": {"from": {"id": 7}, "text": "hello"}},
+    {"update_id": 3, "edited_message": {"from": {"id": 8}, "caption": "a caption"}},
+    {"update_id": 4, "channel_post": {"text": "see", "entities": [{"url": "https://a.test"}]}},
+]
+
+
+@pytest.mark.parametrize("column", [[], ["--column", "message.text"]])
+@pytest.mark.parametrize(
+    "lines", [list(map(json.dumps, UPDATES)), [json.dumps({"ok": True, "result": UPDATES})]]
+)
+def test_a_bots_updates_give_their_messages(small, lines, column):
+    write_lines("updates.json", lines)
+    records = scored(
+        small, "updates.json", "--keep", "from.id", "--keep", "message.from.id", *column
+    )
+    assert [record["message"] for record in records] == [
+        "",
+        "hello",
+        "a caption",
+        "see\nhttps://a.test",
+    ]
+    assert [(record["from.id"], record["message.from.id"]) for record in records[1:3]] == [
+        (7, 7),
+        (8, 8),
+    ]
+
+
+@pytest.mark.parametrize(
+    "attached",
+    [
+        {"link_preview_options": {"url": "shown"}},
+        {"contact": {"phone_number": "shown", "user_id": 7}},
+        {"checklist": {"title": "hi", "tasks": [{"id": 1, "text": "shown"}]}},
+        {"external_reply": {"origin": {"type": "channel"}, "poll": {"question": "shown"}}},
+        {"components": [{"type": 9, "accessory": {"type": 2, "label": "shown", "custom_id": "x"}}]},
+    ],
+)
+def test_what_a_chat_shows_with_a_message_is_read(small, attached):
+    others = {"reply_to_message": {"text": "not ours"}, "game": "another program's field"}
+    write_lines("m.jsonl", [json.dumps({"text": "hi", **attached, **others})])
+    assert messages_of(small, "m.jsonl") == ["hi\nshown"]
+
+
+def test_telegrams_escapes_are_read_and_a_real_backslash_stays(small):
+    write_lines("m.json", [r'{"messages": [{"text": "\x1B[0m C:\\x1B"}]}'])
+    assert messages_of(small, "m.json") == ["\x1b[0m C:\\x1B"]
+
+
+def test_a_whole_account_is_refused_with_the_remedy(small):
+    write_lines(
+        "result.json", [json.dumps({"about": "x", "chats": {"list": [{"messages": []}]}}, indent=1)]
+    )
+    assert small("score", "result.json").refused("export one chat")
+
+
+@pytest.mark.parametrize("depth", [600, 990, 50_000])
+@pytest.mark.parametrize(
+    "template", ['[{{"text": "a"}}, {}, {{"text": "c"}}]', '{{"text": "a"}}\n{}\n{{"text": "c"}}']
+)
+def test_a_deep_record_is_scored_with_the_rest_and_can_go_to_a_worker(small, template, depth):
+    deep = '{"text": "b [", "extra": ' + "[" * depth + "]" * depth + "}"
+    write_lines("m.json", [template.format(deep)])
+    assert [record["message"] for record in scored(small, "m.json", "--keep", "extra")] == [
+        "a",
+        "b [",
+        "c",
+    ]
+    for pending in read_batches(["m.json"], ReadOptions(Reading())):
+        assert pickle.dumps((pending, pending()))

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from conftest import messages_of, write_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -194,3 +195,11 @@ def test_a_column_of_numbers_is_no_spill_even_with_gaps():
 def test_a_name_that_comes_again_in_its_column_is_data():
     records = read("a.csv", "message,hi\nmessage,yo\n", labels="ignored", column=2)
     assert [record.message for record in records] == ["hi", "yo"]
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"), [("id,comment_text,likes", "one"), ("id,comment,text", "two")]
+)
+def test_a_comment_is_the_text_unless_another_column_has_a_better_name(small, header, expected):
+    write_lines("m.csv", [header, "1,one,two"])
+    assert messages_of(small, "m.csv") == [expected]

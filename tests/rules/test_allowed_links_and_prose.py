@@ -201,3 +201,31 @@ def test_a_links_label_is_not_where_it_leads(message):
 )
 def test_a_phrase_may_wrap_but_does_not_run_past_a_dash(message, hit):
     assert is_hit(message, block=["free money"]) == hit
+
+
+@pytest.mark.parametrize("entry", ["bücher.example", "xn--bcher-kva.example"])
+@pytest.mark.parametrize("message", ["https://bücher.example/a", "xn--bcher-kva.example"])
+def test_both_spellings_of_a_domain_are_one(entry, message):
+    assert is_hit(message, allow=[entry])
+    assert is_hit(message, block=[entry])
+
+
+def test_links_may_be_allowed_by_different_rules_but_not_past_an_exception():
+    allow = ["good.example", "video.example/@ours", "!forum.good.example"]
+    assert is_hit("good.example and video.example/@ours", allow=allow)
+    assert not is_hit("good.example and video.example/@theirs", allow=allow)
+    assert not is_hit("good.example and forum.good.example/post", allow=allow)
+
+
+def test_a_phrase_stays_out_of_the_body_in_every_chunk():
+    spam_filter = KeywordFilter([], [], block=["free money"])
+    messages = ["x" * 300_000, "Room is free\nMoney matters", "Offer\nGet Free\nMoney"]
+    fields = [{}, {"subject": "Room is free"}, {"subject": "Offer"}]
+    assert spam_filter.score_many(messages, fields).verdict.tolist() == ["unsure", "unsure", "spam"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"), [("ещё", "ЕЩЕ"), ("еще", "Ещё"), ("еще", "еще\u0308")]
+)
+def test_russian_yo_is_ye(entry, message):
+    assert is_hit(message, block=[entry])

@@ -1,6 +1,9 @@
 """Rules about a field of a message, such as its sender."""
 
+import email.policy
 import json
+import tarfile
+from email.parser import BytesHeaderParser
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,7 @@ from conftest import (
 )
 
 from keyword_filter import KeywordFilter
+from keyword_filter.messages.mail.mail_text import read_mail
 
 PEST_RULE = "<from> pest@annoy.example"
 
@@ -49,6 +53,22 @@ def verdict(fields, block=(), allow=(), message="hello"):
         ("<author> @bot7", {"author": "@bot7"}, True),
         ("<author.name> A B", {"Author": {"name": "a  b"}}, True),
         ("<user id> 7", {"user id": 7}, True),
+        (PEST_RULE, {"from": "Pest <pest@annoy.example> (sent by a friend)"}, True),
+        (PEST_RULE, {"from": "<@relay.example:pest@annoy.example>"}, True),
+        (PEST_RULE, {"from": "pest @ annoy.example"}, True),
+        (PEST_RULE, {"from": "friend@good.example, pest@annoy.example"}, True),
+        ("<from> @bücher.example", {"from": "a@xn--bcher-kva.example"}, True),
+        ("<from> a@xn--bcher-kva.example", {"from": "A <a@BÜCHER.example>"}, True),
+        ("<from> @good.example", {"from": "a@xn--good-.example"}, False),
+        ("<from> *.bad.test", {"from": "A <a@n1.bad.test>"}, True),
+        ("<from> *.bad.test", {"from": "a@n1.bad.test.example"}, False),
+        ("<from> promo@*", {"from": "A <promo@x.example>"}, True),
+        ("<from> *tech support*", {"from": "Acme Tech Support <a@x.example>"}, True),
+        ("<from> *support", {"from": '"Acme Support" <a@x.example>'}, True),
+        ("<from> @shop.example", {"from": '"a@shop.example" <a@x.example>'}, False),
+        (r"<author> star\*", {"author": "star*"}, True),
+        (r"<author> star\*", {"author": "stars"}, False),
+        ("<author> *", {"author": "anyone"}, False),
     ],
 )
 def test_a_field_must_have_the_value(rule, fields, is_blocked):
@@ -154,3 +174,60 @@ def test_a_sender_rule_that_cannot_work_gets_a_hint(small):
 )
 def test_any_rule_about_a_field_gets_its_hint(small, list_name, entry, hint):
     assert hint in small("keywords", "add", "--list", list_name, entry).err
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("Ann <ann@work.example>, Bo <bo@work.example>", "ham"),
+        ("ann@work.example, boss@work.example", "unsure"),
+        ("ann@work.example <x@bad.test>", "unsure"),
+        ('"ann@work.example" <x@bad.test>', "unsure"),
+        ("=?utf-8?q?ann=40work=2Eexample?=", "unsure"),
+        ("=?utf-8?q?=3Cann=40work=2Eexample=3E_=28?= <x@bad.test>", "unsure"),
+        ("(" * 5000 + "ann@work.example", "unsure"),
+        ('"' + '\\"' * 50_000 + " <ann@work.example>", "unsure"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_every_address_as_it_was_sent_must_be_allowed(cli, header, expected):
+    write_lines("allow.txt", ["<from> *@work.example", "!<from> boss@work.example"])
+    write_lines("m.eml", [f"From: {header}", "", "hello"])
+    assert scored(cli, "m.eml")[0]["verdict"] == expected
+
+
+def test_an_excepted_address_is_spared_whatever_its_name():
+    rules = ["<from> *bank*", "!<from> @bank.example"]
+    assert verdict({"from": "Your Bank <a@bad.test>"}, block=rules) == "spam"
+    assert verdict({"from": "Your Bank <a@bank.example>"}, block=rules) == "unsure"
+
+
+def test_audit_lists_rules_that_can_never_hit(cli):
+    write_lines("block.txt", ["<from> annoy.example", PEST_RULE, "<author> a*b", "<author> a*"])
+    findings = cli("keywords", "audit", "--format", "jsonl").records
+    assert [(found["line"], found["problem"]) for found in findings] == [
+        (1, "never hits"),
+        (3, "never hits"),
+    ]
+
+
+def test_score_names_a_rule_about_a_field_that_no_message_has(cli):
+    write_lines("block.txt", ["<author> bot7", "<auther> bot7"])
+    write_lines("m.csv", ["author,text", "ann,hello"])
+    (notice,) = cli("score", "m.csv", "--format", "csv").err.splitlines()
+    assert notice.endswith("could not hit: block.txt:2: <auther> bot7")
+    assert cli("score", "--text", "hello", "--format", "csv").err == ""
+
+
+def test_every_address_that_email_finds_in_real_mail_is_hit_by_its_own_rule(corpora):
+    with tarfile.open(corpora / "raw-mail.tar.gz") as archive:
+        raw_mails = [archive.extractfile(member).read() for member in archive if member.isfile()]
+    # One mail for each different header is enough.
+    by_header = {read_mail(raw, None).headers("from"): raw for raw in raw_mails}
+    for header, raw in by_header.items():
+        sender = BytesHeaderParser(policy=email.policy.default).parsebytes(raw)["from"]
+        for address in getattr(sender, "addresses", ()):
+            if address.domain and address.addr_spec.isascii():
+                assert verdict({"from": header}, block=[f"<from> {address.addr_spec}"]) == "spam", (
+                    header
+                )

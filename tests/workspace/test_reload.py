@@ -4,6 +4,7 @@ import os
 import pickle
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from conftest import (
@@ -165,3 +166,19 @@ def test_a_filter_keeps_its_folder_when_the_current_one_changes(small, monkeypat
     assert os.listdir() == []
     assert "urgent again" in Path("../spam.txt").read_text()
     assert spam_filter.score("hello friend").rule == "extra.txt:1: friend"
+
+
+@pytest.mark.parametrize("start_saving", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_two_looks_that_each_meet_a_save_do_not_take_a_list_for_empty(
+    small, monkeypatch, start_saving
+):
+    clock = SimpleNamespace(time=lambda: now)
+    monkeypatch.setattr(half_saved, "time", clock)
+    write_lines("block.txt", ["hello"])
+    spam_filter = KeywordFilter.from_files()
+    for now in time.time() + 100, time.time() + 102:
+        write_lines("block.txt", ["hello"])
+        start_saving(Path("block.txt"))
+        os.utime("block.txt" if Path("block.txt").exists() else ".", (now, now))
+        assert spam_filter.reload() is False
+    assert spam_filter.score("hello").verdict == "spam"

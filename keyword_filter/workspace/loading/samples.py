@@ -28,8 +28,8 @@ def parse_samples(lines: Sequence[str], label: Label, source: str) -> list[Recor
 
 def identity(message: str) -> str:
     """Texts that differ only in white space are one sample. A NUL or a BOM counts as a space."""
-    words = message.replace("\0", " ").replace(BOM, " ").split()
-    return " ".join(words) or message.strip("\0").strip()
+    spaced = message.replace("\0", " ")
+    return " ".join(spaced.replace(BOM, " ").split() or spaced.split())
 
 
 class SampleCounts(NamedTuple):
