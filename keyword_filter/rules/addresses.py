@@ -1,10 +1,12 @@
 """The addresses and the names in a field such as a mail's From."""
 
 import email.utils
+import re
 from typing import Any
 
 from keyword_filter.rules.domains import in_unicode
 
+_QUOTED_MAILBOX = re.compile(r'^"(.*)"@')
 # The parser is slow, and no real header is this long.
 _LONGEST_HEADER = 2**18
 # Newer releases of Python find no address at all in a sloppy header, unless they are told to.
@@ -18,11 +20,16 @@ def addresses_in(header: str) -> list[str]:
     found = [address for _, address in _parse(header)]
     addresses = [address for address in found if "@" in address[1:]]
     list_ids = [address for address in found if "." in address and f"<{address}>" in header]
-    return [in_unicode(address).casefold().rstrip(".") for address in addresses or list_ids]
+    return list(map(_comparable, addresses or list_ids))
 
 
 def names_in(header: str) -> list[str]:
     return [name for name, _ in _parse(header) if name]
+
+
+def _comparable(address: str) -> str:
+    """Quotes around the mailbox, or a dot after the domain, make no other address."""
+    return in_unicode(_QUOTED_MAILBOX.sub(r"\1@", address)).casefold().rstrip(".")
 
 
 def _parse(header: str) -> list[tuple[str, str]]:

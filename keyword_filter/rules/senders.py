@@ -88,11 +88,11 @@ class _RulesOfField:
         values = addresses or [whole, *_LIKE_AN_ADDRESS.findall(whole)]
         suspects = [value for value in values if not self._spared.passed_by(value)]
         rules = [rule for value in suspects for rule in self._block.passed_by(value)]
-        if suspects:
-            for name in (whole, *map(comparable_value, names)):
-                by_name = self._block.passed_by(name)
-                rules += [rule for rule in by_name if self._rules[rule].test.has_wildcard]
-        return rules
+        if not suspects:
+            return []
+        by_name = [rule for name in names for rule in self._block.passed_by(comparable_value(name))]
+        rules += [rule for rule in by_name if self._rules[rule].test.has_wildcard]
+        return rules + self._block.passed_by(whole)
 
     def _allowing(self, addresses: list[str], whole: str) -> list[int]:
         if not addresses and "@" in whole[1:]:

@@ -16,9 +16,6 @@ from starter_set import bayes_metrics
 
 from keyword_filter import KeywordFilter
 
-# The published figures say how many of the split's test messages came out right.
-TEST_MESSAGE_COUNT = 1114
-
 
 class Split(NamedTuple):
     """The SMS corpus, divided into samples and a test set."""
@@ -49,10 +46,16 @@ def spam_and_ham(folder):
     return read_lines(folder / "spam.txt"), read_lines(folder / "ham.txt")
 
 
+def right_count_of(spam_filter, split):
+    """`evaluate` would hold out the test messages that are also samples. The tutorial did not."""
+    caught = spam_filter.score_many(split.test_spam).where("spam").sum()
+    flagged = spam_filter.score_many(split.test_ham).where("spam").sum()
+    return caught + len(split.test_ham) - flagged
+
+
 def test_all_words_reproduces_the_tutorial(split):
     spam_filter = KeywordFilter(split.spam, split.ham, all_words=True)
-    result = spam_filter.evaluate(split.test_spam, split.test_ham)
-    assert result.bayes.errors == TEST_MESSAGE_COUNT - 1101
+    assert right_count_of(spam_filter, split) == 1101
 
     rows = spam_filter.matrix()
     assert len(rows) == 7784
@@ -81,8 +84,7 @@ def test_a_list_of_every_word_and_symbol(split):
         spam_filter = KeywordFilter(
             split.spam, split.ham, keywords, case_sensitive=True, bayes="multinomial", prior=prior
         )
-        result = spam_filter.evaluate(split.test_spam, split.test_ham)
-        assert result.bayes.errors == TEST_MESSAGE_COUNT - right_count
+        assert right_count_of(spam_filter, split) == right_count
 
     # The counts do not depend on the prior, so either filter serves.
     sample_labels = [1] * len(split.spam) + [0] * len(split.ham)
@@ -127,9 +129,10 @@ def test_the_errors_of_forty_typical_keywords(
     split, forty_keywords, settings, method, false_alarms, missed_spam
 ):
     spam_filter = KeywordFilter(split.spam, split.ham, forty_keywords, **settings)
-    metrics = spam_filter.evaluate(split.test_spam, split.test_ham).methods[method]
-    assert metrics.false_alarms == false_alarms
-    assert metrics.missed_spam == missed_spam
+    on_spam = getattr(spam_filter.score_many(split.test_spam), f"{method}_verdict")
+    on_ham = getattr(spam_filter.score_many(split.test_ham), f"{method}_verdict")
+    assert (on_ham == "spam").sum() == false_alarms
+    assert (on_spam != "spam").sum() == missed_spam
 
 
 def test_suggested_lists_beat_the_classic_filter_and_read_well(corpora):
