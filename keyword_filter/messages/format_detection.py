@@ -49,8 +49,7 @@ _MARKUP_START = re.compile(r"\s*<(?i:\?xml|!doctype|html\b|\w+[^<>\n]*>\s*\n\s*<
 # An envelope line is "From " with a sender at most, or with a time. A header follows it.
 _MBOX_START = re.compile(rf"From (?:\S* *\n(?=.)|\S+ .*\d:\d\d.*\n)(?:{HEADER_NAME}|\Z)")
 _HEADERS = re.compile(rf"(?:{HEADER_NAME}{HEADER_VALUE}\n)++")
-# If a second subject followed the blank line, each line would be a mail of its own.
-_SUBJECT_AND_BODY = re.compile(rf"(?i)subject:{HEADER_VALUE}\n\n\s*+(?!subject:)\S")
+_SUBJECT_AND_BODY = re.compile(rf"(?i)subject:{HEADER_VALUE}\n\n")
 _BASIC_HEADER = re.compile(r"(?im)^(?:from|subject|content-type):")
 _USUAL_HEADER = re.compile(
     r"(?m)^(from|to|subject|date|received|return-path|delivered-to|message-id|mime-version"
@@ -131,7 +130,7 @@ def _starts_as_mail(text: str, may_be_samples: bool) -> bool:
     headers = _HEADERS.match(text)
     if not headers:
         return False
-    if _SUBJECT_AND_BODY.match(text):
+    if _is_subject_and_body(text):
         return True
     rest = text[headers.end() :]
     have_ended = rest.startswith("\n")
@@ -145,6 +144,15 @@ def _starts_as_mail(text: str, may_be_samples: bool) -> bool:
     # No chat starts with a header of transport, so this is a mail even if more headers may come.
     may_go_on = "\n" not in rest
     return (have_ended or may_go_on) and bool(_TRANSPORT_HEADER.search(headers[0]))
+
+
+def _is_subject_and_body(text: str) -> bool:
+    """If half of the later lines have a subject too, each line is a mail of its own."""
+    start = _SUBJECT_AND_BODY.match(text)
+    if not start:
+        return False
+    lines = [line for line in text[start.end() :].lower().split("\n") if line.strip()]
+    return sum(line.startswith("subject:") for line in lines) < len(lines) / 2
 
 
 def _table_or_lines(path: str, text: str, options: ReadOptions, is_prose: bool) -> InputFormat:

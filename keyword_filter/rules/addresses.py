@@ -4,9 +4,11 @@ import email.utils
 import re
 from typing import Any
 
-from keyword_filter.rules.domains import in_unicode
+from keyword_filter.rules.domains import comparable_value
 
 _QUOTED_MAILBOX = re.compile(r'^"(.*)"@')
+_CLOSING_COMMENT = re.compile(r"\([^()]*\)\s*$")
+_LONGEST_ENDING = 1000
 # The parser is slow, and no real header is this long.
 _LONGEST_HEADER = 2**18
 # Newer releases of Python find no address at all in a sloppy header, unless they are told to.
@@ -23,13 +25,19 @@ def addresses_in(header: str) -> list[str]:
     return list(map(_comparable, addresses or list_ids))
 
 
+def last_word_of(header: str) -> str:
+    """In a sound header this is an address. In a broken one, a mail program takes it for one."""
+    end = _CLOSING_COMMENT.sub("", header[-_LONGEST_ENDING:]).rstrip(" ;,").removesuffix(">")
+    return _comparable(re.split(r"[\s<,:]", end.rstrip())[-1])
+
+
 def names_in(header: str) -> list[str]:
     return [name for name, _ in _parse(header) if name]
 
 
 def _comparable(address: str) -> str:
-    """Quotes around the mailbox, or a dot after the domain, make no other address."""
-    return in_unicode(_QUOTED_MAILBOX.sub(r"\1@", address)).casefold().rstrip(".")
+    """Quotes around it or its mailbox, or a dot after it, make no other address."""
+    return comparable_value(_QUOTED_MAILBOX.sub(r"\1@", address)).strip("'").rstrip(".")
 
 
 def _parse(header: str) -> list[tuple[str, str]]:

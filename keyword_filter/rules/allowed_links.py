@@ -15,22 +15,25 @@ from keyword_filter.rules.domains import in_unicode
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # A message is cut into pieces at these, and before each scheme, so that no link hides in another.
-_BETWEEN_PIECES = re.compile(r"""(?i)[\s<>()\[\]{}"'|,;«»“”‘’，、]+|(?=https?:)""")
-_PUNCTUATION_AROUND = "*_~`!?:…。！？"
+_BETWEEN_PIECES = regex.compile(
+    r"""(?ix) [\s<>()\[\]{}"'|,;«»“”‘’，、•—–…\p{Extended_Pictographic}\u2800]+
+    | (?<![/\\.]) \.{3,} | (?=https?:)"""
+)
+_PUNCTUATION_AROUND = "*_~`!?:。！？"
 _MAY_BE_LINK = regex.compile(
     r"""(?ix)
       [/\\]{2} | ^[a-z][a-z0-9+-]*+:\S          # A scheme, or `//`.
     | [.．․﹒]\p{L}\w | [。｡][a-z]{2}            # A domain, with any dot that a browser takes.
-    | \d\.\d++\.\d++\.\d | @\d                  # A host that is a number.
+    | \d\.\d++\.\d++\.\d | @(?:\d{4}|0x)        # A host that is a number.
     | [/\\](?:\.|%2e){2}                        # A way out of an allowed path.
     """
 )
 _PLAIN_LINK = regex.compile(
     rf"""(?V1ix)
-    (?: (?:https?:)?// | mailto: | {UNSPACED_CHARACTER}+:? )?
-    (?: (?P<mailbox>[\w.+:-]*) @ )?
+    (?: [^\W\d]++: | {UNSPACED_CHARACTER}+ )? (?://)?
+    (?: (?P<mailbox>[\w.+:=-]*) @ )?
     (?P<host> (?:[\w\-]++\.)++ [[\w\-]--{UNSPACED_CHARACTER}]++ ) (?::\d+)?
-    (?: (?P<path>[/?\#][^\\]*) | 。?{UNSPACED_CHARACTER}[^.]* )?
+    (?: (?P<path>[/?\#][^\\]*) | [{UNSPACED_CHARACTER}。！？]+ )?
     """
 )
 _CLIMBS_OUT_OF_PATH = re.compile(r"/(?:\.|%2e){2}")
@@ -98,9 +101,14 @@ class AllowedLinks:
 
 
 def _possible_links(message: str) -> Iterator[str]:
-    for piece in dict.fromkeys(_BETWEEN_PIECES.split(_INVISIBLE.sub("", message))):
+    for piece in dict.fromkeys(_BETWEEN_PIECES.split(_INVISIBLE.sub(_gap_if_blank, message))):
         if _MAY_BE_LINK.search(piece.strip(_PUNCTUATION_AROUND)):
             yield piece.lstrip(_PUNCTUATION_AROUND).rstrip(_PUNCTUATION_AROUND + ".")
+
+
+def _gap_if_blank(invisible: regex.Match[str]) -> str:
+    """A Hangul filler is a letter to Unicode, but a reader sees a space."""
+    return " " if invisible[0].isalpha() else ""
 
 
 def _parse_link(text: str) -> Link | None:

@@ -13,6 +13,11 @@ def in_unicode(text: str) -> str:
     return _PUNYCODE_LABEL.sub(_decode_label, text) if "xn--" in text else text
 
 
+def comparable_value(text: str) -> str:
+    """The form in which a field, which may hold a domain, is compared with a rule."""
+    return " ".join(in_unicode(text).casefold().replace("ё", "е").split())
+
+
 def in_punycode(text: str) -> str:
     return _FOREIGN_LABEL.sub(_encode_label, in_unicode(text))
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from keyword_filter.rules.domains import in_unicode
+from keyword_filter.rules.domains import comparable_value
 
 # This says where the rule's text must stand in the value. "domain" is for `@shop.example`.
 Position = Literal["whole", "start", "end", "anywhere", "domain"]
@@ -42,10 +42,6 @@ def field_test(name: str, value: str) -> FieldTest:
     if position == "whole":
         text = next(iter(_addresses(text)), text)
     return FieldTest(name, comparable_value(text), position)
-
-
-def comparable_value(text: str) -> str:
-    return " ".join(in_unicode(text).casefold().split())
 
 
 def _addresses(text: str) -> list[str]:

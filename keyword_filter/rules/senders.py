@@ -4,16 +4,15 @@ A block rule needs one address of the field to fit. An allow rule needs them all
 A field with no address in it is taken whole.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from keyword_filter.basics.message_fields import DecodedHeader, Fields
-from keyword_filter.rules.field_tests import FieldTest, Position, comparable_value
+from keyword_filter.rules.domains import comparable_value
+from keyword_filter.rules.field_tests import FieldTest, Position
 from keyword_filter.rules.syntax import FieldRule
 from keyword_filter.settings import Label
 
-_LIKE_AN_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w.-]++")
 # Senders come again and again, and parsing an address is slow.
 _VALUES_REMEMBERED = 2**13
 _LONGEST_REMEMBERED = 500
@@ -76,16 +75,21 @@ class _RulesOfField:
         return [rule for item in items for rule in self.hits(item)]
 
     def _hits_in_text(self, shown: str, as_sent: str) -> list[int]:
-        from keyword_filter.rules.addresses import addresses_in, names_in  # It is slow to import.
+        from keyword_filter.rules import addresses as parser  # It is slow to import.
 
         whole = comparable_value(shown)
-        addresses = addresses_in(as_sent)
-        names = names_in(shown) if self._block.has_wildcards else []
-        return self._blocking(addresses, whole, names) + self._allowing(addresses, whole)
+        addresses = parser.addresses_in(as_sent)
+        last_word = parser.last_word_of(as_sent) if "@" in whole[1:] else None
+        names = parser.names_in(shown) if self._block.has_wildcards else []
+        values = addresses or [whole]
+        # A header that the parser cannot make out must neither escape a block nor be allowed.
+        if last_word is None or last_word in addresses:
+            return self._blocking(values, whole, names) + self._allowing(values)
+        if "@" in last_word and not as_sent.endswith('"'):
+            values = [*values, last_word]
+        return self._blocking(values, whole, names)
 
-    def _blocking(self, addresses: list[str], whole: str, names: list[str]) -> list[int]:
-        # A header that is too broken to parse should not escape a block.
-        values = addresses or [whole, *_LIKE_AN_ADDRESS.findall(whole)]
+    def _blocking(self, values: list[str], whole: str, names: list[str]) -> list[int]:
         suspects = [value for value in values if not self._spared.passed_by(value)]
         rules = [rule for value in suspects for rule in self._block.passed_by(value)]
         if not suspects:
@@ -94,10 +98,7 @@ class _RulesOfField:
         rules += [rule for rule in by_name if self._rules[rule].test.has_wildcard]
         return rules + self._block.passed_by(whole)
 
-    def _allowing(self, addresses: list[str], whole: str) -> list[int]:
-        if not addresses and "@" in whole[1:]:
-            return []  # It only poses as an address.
-        values = addresses or [whole]
+    def _allowing(self, values: list[str]) -> list[int]:
         rules_by_value = [self._allow.passed_by(value) for value in values]
         if not all(rules_by_value) or any(map(self._not_allowed.passed_by, values)):
             return []

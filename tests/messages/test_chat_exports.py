@@ -184,3 +184,8 @@ def test_a_deep_record_is_scored_with_the_rest_and_can_go_to_a_worker(small, tem
     ]
     for pending in read_batches(["m.json"], ReadOptions(Reading())):
         assert pickle.dumps((pending, pending()))
+
+
+def test_an_empty_reply_has_no_messages_and_another_programs_update_id_hides_none(small):
+    write_lines("m.jsonl", ['{"ok": true, "result": []}', '{"update_id": 1, "message": "hi"}'])
+    assert messages_of(small, "m.jsonl") == ["hi"]

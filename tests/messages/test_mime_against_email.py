@@ -110,6 +110,7 @@ def test_a_footer_below_base64_stays_as_it_is(text, line_end):
         (b"Subject: =?latin1?q?f=FCr_gr\xfcn?=\n\n", "für grün"),
         (b"To: a\nbroken\nSubject: hi\nContent-Transfer-Encoding: base64\n\nd2lu", "hi broken win"),
         (b"Content-Transfer-Encoding: base64\nX-Bad Name: 1\n\nd2lu", "win"),
+        (b"To: a\nHello\non-line at https://a.test", "Hello on-line at https://a.test"),
         (b"Subject: hi\nno blank line\nNote: this\n\nend", "hi no blank line Note: this end"),
     ],
 )

@@ -39,6 +39,7 @@ def test_the_verdicts_on_whole_files(cli, case):
         "paypal.com...",
         "https://user@paypal.com/",
         "请访问paypal.com。谢谢",
+        "👉paypal.com👍 •paypal.com URL:paypal.com well...see paypal.com @5pm",
         "Site: *paypal.com*, e.g. at 10:30 for $1.50",
         "mail help@paypal.com or see //www.paypal.com/a.html",
     ],
@@ -68,6 +69,9 @@ def test_an_allowed_domain_hits_where_it_is_the_host(message):
         "not paypal.com.evil.example but paypal.com",
         "paypal.com or 203.0.113.7/login",
         "paypal.com or //evil",
+        "https://paypal.com/\u3164evil.example",
+        "https://paypal.com/👉evil.example",
+        "https://paypal.com的。com/x",
         "paypal.com or tel:+15550100",
         "paypal.com or evil\u200b.\u200bexample",
         "paypal.com or пример.рф",
@@ -229,3 +233,20 @@ def test_a_phrase_stays_out_of_the_body_in_every_chunk():
 )
 def test_russian_yo_is_ye(entry, message):
     assert is_hit(message, block=[entry])
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("m.jsonl", ['{"text": "https://paypal.com", "entities": [{"url": "https://paypal.co"}]}']),
+        (
+            "m.eml",
+            ["Content-Type: text/html", "", '<base href="//a.test"><a href="x">paypal.com</a>'],
+        ),
+        ("m.eml", ["Content-Type: text/html", "", 'paypal.com <v:roundrect href="//a.test">Go']),
+    ],
+)
+def test_a_target_that_is_not_written_out_is_a_link_too(cli, name, lines):
+    write_lines("allow.txt", ["paypal.com"])
+    write_lines(name, lines)
+    assert scored(cli, name)[0]["verdict"] == "unsure"

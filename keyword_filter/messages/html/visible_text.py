@@ -24,9 +24,9 @@ _PARTING_TAGS = frozenset(
     section select summary svg table td textarea th tr ul video xmp
     """.split()  # noqa: SIM905
 )
-_UNSEEN_TAGS = frozenset(["script", "style", "title", "-comment"])
-# The attribute of a tag that its reader can click, or may be shown.
-_TEXT_ATTRIBUTE = {"a": "href", "area": "href", "form": "action", "img": "alt", "input": "value"}
+_UNSEEN_TAGS = frozenset(["script", "style", "title", "link", "-comment"])
+# The attribute of a tag that its reader can click, or may be shown, if it is not `href`.
+_TEXT_ATTRIBUTE = {"form": "action", "img": "alt", "input": "value"}
 
 # Once the text of one attribute has taken up so many characters, it is not repeated again.
 _MOST_REPEATED_CHARACTERS = 5000
@@ -89,8 +89,9 @@ def _parts_words(tag: str, style: Style) -> bool:
 
 
 def _text_in_attribute(tag: str, attributes: Attributes) -> str:
-    if tag not in _TEXT_ATTRIBUTE:
+    # Whatever else has a target may be clicked too, such as the buttons that Outlook draws.
+    text = attributes.get(_TEXT_ATTRIBUTE.get(tag, "href")) or attributes.get("xlink:href")
+    if not text:
         return ""
-    text = attributes.get(_TEXT_ATTRIBUTE[tag])
     is_hidden_input = (attributes.get("type") or "").lower() in ("hidden", "checkbox", "radio")
-    return f" {text} " if text and not (tag == "input" and is_hidden_input) else ""
+    return f" {text} " if not (tag == "input" and is_hidden_input) else ""

@@ -3,6 +3,7 @@
 The names are those of the exports and the bot interfaces of Telegram and Discord.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -28,6 +29,9 @@ _SHOWN_FIELDS = ATTACHED_FIELDS.union(
     placeholder poll_media provider question share_text tasks text title url value web_app
     """.split()  # noqa: SIM905
 )
+_LIKE_A_LINK = re.compile(r"[^\s.]+\.\S+")
+_LEADS_IN = re.compile(r"[\w./=?#@-]")
+_GOES_ON = re.compile(r"[\w/@-]|\.\w")
 # A Telegram bot gets updates, each with its message under one of these names.
 _UPDATE_KINDS = (
     "message",
@@ -40,7 +44,9 @@ _UPDATE_KINDS = (
 
 
 def is_update(record: JsonObject) -> bool:
-    return "update_id" in record
+    if "update_id" not in record:
+        return False
+    return not any(isinstance(record.get(name), str) for name in TEXT_NAMES)
 
 
 def message_of_update(update: JsonObject) -> JsonObject:
@@ -87,8 +93,17 @@ def with_attached_text(text: str, text_field: Any, record: JsonObject) -> str:
         attached.insert(0, text_field)
     if not attached:
         return text
-    others = [other for other in dict.fromkeys(_shown_texts(attached)) if other not in text]
+    others = [other for other in dict.fromkeys(_shown_texts(attached)) if not _is_in(other, text)]
     return "\n".join(filter(None, [text, *others]))
+
+
+def _is_in(other: str, text: str) -> bool:
+    """A link to `bank.co` is not spelled out by a text that says `bank.com`."""
+    start = text.find(other)
+    if start < 0 or not _LIKE_A_LINK.fullmatch(other):
+        return start >= 0
+    end = start + len(other)
+    return not _GOES_ON.match(text, end) and not (start and _LEADS_IN.match(text[start - 1]))
 
 
 def _is_namesake(name: str, value: Any) -> bool:

@@ -85,6 +85,8 @@ def _arrays_with_text(value: Any, column: str | None) -> dict[str, list[Any]]:
         return {"": value}
     if isinstance(value, dict) and isinstance(value.get("messages"), list):
         return {"messages": value["messages"]}
+    if value == {"ok": True, "result": []}:  # This tells a Telegram bot that nothing has come.
+        return {"result": []}
     arrays = _arrays_of_objects(value)
     return {name: array for name, array in arrays.items() if _any_has_text(array, column)}
 

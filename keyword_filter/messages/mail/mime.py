@@ -27,9 +27,10 @@ _VALUE = re.compile(HEADER_VALUE.encode())
 _COMMENT = re.compile(r"""(?P<kept>"[^"]*"?|boundary=[^\s;"]+)|\([^()]*\)""", re.IGNORECASE)
 _BLANK_LINE = re.compile(rb"\n\r?\n|\Z")
 # After a damaged line, these are taken for headers still. Any other line may be the body's.
-_SURE_HEADER = re.compile(
-    rf"(?im)^(?:\w+-[^:\n]*+|from|to|cc|subject|date|received):{HEADER_VALUE}\n?".encode()
+_SURE_NAME = (
+    r"(?:x|content|mime|message|reply|return|list)-[\w -]*+|from|to|cc|subject|date|received"
 )
+_SURE_HEADER = re.compile(rf"(?im)^(?:{_SURE_NAME}):{HEADER_VALUE}\n?".encode())
 # Some senders put the type in quotes, or leave out the semicolon after it.
 _TYPE_NAME = re.compile(r"""^["']?\s*([\w.+-]+/[\w.+-]+)["']?""")
 _MAIL_TYPES = ("message/rfc822", "message/global", "message/news")
@@ -149,7 +150,7 @@ def _split_at_headers(raw: memoryview) -> tuple[bytes, bytes, int]:
     assert top, "it also matches nothing"
     has_blank_line = top.end() > top.end("headers")
     has_boundary = bytes(raw[top.end() : top.end() + 2]) == b"--"
-    if has_blank_line or has_boundary or not top["headers"]:
+    if has_blank_line or has_boundary:
         return top["headers"], b"", top.end()
     # Either the body starts with no blank line before it, or a header is damaged.
     blank_line = _BLANK_LINE.search(raw, top.end())
