@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from benchmarks.workloads import is_readable
 from conftest import read_lines, write_lines
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 from starter_set import (
     STARTER_HAM,
@@ -20,6 +22,11 @@ from starter_set import (
 )
 
 from keyword_filter import KeywordFilter
+from keyword_filter.analysis.suggesting import chooser
+from keyword_filter.analysis.suggesting.counting_candidates import find_presence
+from keyword_filter.basics.progress import no_progress
+from keyword_filter.matching.keyword_syntax import Pattern
+from keyword_filter.settings import Settings
 
 
 def test_with_shuffled_labels_suggested_keywords_evaluate_at_chance():
@@ -142,3 +149,30 @@ def test_when_nothing_is_written_the_likely_causes_are_named(size):
     objection = KeywordFilter(messages[:size], messages[-size:]).suggest(write=True).objection
     assert "unsorted pile" in objection
     assert ("30" in objection) == (size < 30)
+
+
+def test_candidates_from_a_part_of_the_samples_are_counted_in_them_all(monkeypatch):
+    monkeypatch.setattr(chooser, "_MOST_CHARACTERS_DRAWN_FROM", 500)
+    spam = [f"{message} zebra" for message in STARTER_HAM[:200]]
+    edit = KeywordFilter(spam, STARTER_HAM).suggest()
+    assert (edit.keywords[0].keyword, edit.keywords[0].row.spam_messages) == ("zebra", 200)
+    assert edit.held_out.bayes.after.errors <= 5
+
+
+@given(
+    st.lists(st.tuples(st.sets(st.sampled_from("abc")), st.booleans()), min_size=1, max_size=300)
+)
+def test_presence_holds_the_messages_of_each_keyword_and_class(rows):
+    # The padding spreads the messages over several chunks.
+    messages = [" ".join(sorted([*words] * 2)) + " " * 2000 for words, _ in rows]
+    is_spam = np.array([is_spam for _, is_spam in rows])
+    presence = find_presence(
+        [Pattern("a"), Pattern("b"), Pattern("c c")], messages, is_spam, Settings(), no_progress
+    )
+    for number, word in enumerate("abc"):
+        for found, of_spam in zip(presence.ham_and_spam(number), [False, True], strict=True):
+            assert found.tolist() == [
+                index
+                for index, (words, label) in enumerate(rows)
+                if word in words and label == of_spam
+            ]

@@ -1,9 +1,9 @@
-"""The keywords that are worth trying. Labels play no part in drawing them up."""
+"""The keywords that are worth trying. They are drawn up by how common they are, and no more."""
 
 import re
 import string
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import regex
@@ -24,6 +24,9 @@ _MOST_CHARACTERS = 40
 _MOST_TOKENS_WITH_SPACES = 3
 _MOST_TOKENS = 5  # Longer phrases have no space in them, as in a link or in Chinese.
 _MOST_DIGITS = 12
+
+# This is a pattern's text, and whether its start and its end are open. It is quicker to make.
+_Part = tuple[str, bool, bool]
 
 # A token is a word or one other character. It keeps the space before it, if it has one.
 _TOKEN = regex.compile(rf"(?V1) ?(?:{WORD_CHARACTER}+|{UNSPACED_CHARACTER}\p{{M}}*|[^ ])")
@@ -89,45 +92,41 @@ def _count_phrases(tokens_by_message: Sequence[list[str]], size: int) -> Counter
 
 
 def _shared_parts(
-    counts: Mapping[str, int], parts_of: Callable[[str], set[Pattern]], least_messages: int
+    counts: Mapping[str, int], parts_of: Callable[[str], set[_Part]], least_messages: int
 ) -> list[Pattern]:
-    """The parts that several different texts have. A part of just one adds nothing to it.
+    """The parts that several different texts have. `counts` says in how many messages each text is.
 
-    `counts` says in how many messages each text is.
+    A part of just one text adds nothing to it. Of parts that are in the same texts, one will do.
     """
-    texts_with_part = Counter[Pattern]()
-    messages_with_part = Counter[Pattern]()
-    for text, count in counts.items():
+    texts_by_part = defaultdict[_Part, list[str]](list)
+    for text in counts:
         if len(text) <= _MOST_CHARACTERS:
             for part in parts_of(text):
-                texts_with_part[part] += 1
-                messages_with_part[part] += count
-    return [
-        part
-        for part, count in messages_with_part.items()
-        if count >= least_messages and texts_with_part[part] > 1
-    ]
+                texts_by_part[part].append(text)
+
+    alike = defaultdict[tuple[str, ...], list[Pattern]](list)
+    for part, texts in texts_by_part.items():
+        if len(texts) > 1 and sum(counts[text] for text in texts) >= least_messages:
+            alike[tuple(texts)].append(Pattern(*part))
+    return [min(parts, key=_most_appealing_first) for parts in alike.values()]
 
 
-def _fragments(word: str) -> set[Pattern]:
+def _fragments(word: str) -> set[_Part]:
     """The starts, the ends and the inner parts of a word: `win*`, `*ner`, `*inne*` and so on."""
-    starts = {Pattern(word[:size], open_end=True) for size in (3, 4, 5, 6) if size <= len(word)}
-    ends = {Pattern(word[-size:], open_start=True) for size in (3, 4, 5) if size <= len(word)}
-    inner_parts = {
-        Pattern(word[start : start + 4], open_start=True, open_end=True)
-        for start in range(len(word) - 3)
-    }
+    starts = {(word[:size], False, True) for size in (3, 4, 5, 6) if size <= len(word)}
+    ends = {(word[-size:], True, False) for size in (3, 4, 5) if size <= len(word)}
+    inner_parts = {(word[start : start + 4], True, True) for start in range(len(word) - 3)}
     return starts | ends | inner_parts
 
 
-def _digit_shapes(text: str) -> set[Pattern]:
+def _digit_shapes(text: str) -> set[_Part]:
     r"""`£150p` gives `£\d{3}p`, `£\d*`, `*\dp*`, and `*\d*` up to `*\d{3}*`."""
     shape = text.translate(_DIGITS_AS_ANY)
     longest_run = max(map(len, re.findall(f"{ANY_DIGIT}+", shape)))
     runs = [ANY_DIGIT * length for length in range(1, min(longest_run, _MOST_DIGITS) + 1)]
     # A wildcard is of use only beside a word character.
     shapes = {
-        Pattern(part, open_start=is_word_character(part[0]), open_end=is_word_character(part[-1]))
+        (part, is_word_character(part[0]), is_word_character(part[-1]))
         for part in runs + _EDGE_OF_NUMBER.findall(shape)
     }
 
@@ -136,7 +135,7 @@ def _digit_shapes(text: str) -> set[Pattern]:
         for size in (1, 2, 3, 5):
             phrase = "".join(tokens[start : start + size])
             if _DIGIT.search(phrase):
-                shapes.add(Pattern(phrase.translate(_DIGITS_AS_ANY)))
+                shapes.add((phrase.translate(_DIGITS_AS_ANY), False, False))
     return shapes
 
 
@@ -156,6 +155,10 @@ def _reads_back(pattern: Pattern, case_sensitive: bool) -> bool:
     if len(text) > _MOST_CHARACTERS or not text.isprintable() or "\ufffd" in text:
         return False
     return text.isascii() or (normalize(text, case_sensitive) == text and not _MARK.match(text))
+
+
+def _most_appealing_first(pattern: Pattern) -> tuple[object, ...]:
+    return -_appeal(pattern), _clearest_first(pattern)
 
 
 def _clearest_first(pattern: Pattern) -> tuple[bool, bool, int, Pattern]:

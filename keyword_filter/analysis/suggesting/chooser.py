@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import compress
 
 import numpy as np
 
 from keyword_filter.analysis.suggesting.candidates import find_candidates
+from keyword_filter.analysis.suggesting.counting_candidates import find_presence
 from keyword_filter.analysis.suggesting.growing_list import GrowingList
 from keyword_filter.analysis.suggesting.loss import Loss
 from keyword_filter.analysis.suggesting.novelty import Novelty
-from keyword_filter.analysis.suggesting.presence import Presence, find_presence
+from keyword_filter.analysis.suggesting.presence import Presence
 from keyword_filter.analysis.suggesting.training_set import ExtendedSamples, TrainingSet
 from keyword_filter.basics.arrays import Floats, Mask
 from keyword_filter.basics.progress import Progress
@@ -19,9 +21,11 @@ from keyword_filter.notices import option_term
 from keyword_filter.settings import Settings
 from keyword_filter.workspace.loading.samples import Samples, has_both_classes
 
-# Candidates are drawn from about this much text. What is common enough to matter turns up in a
-# part of very many samples too.
-_MOST_CHARACTERS_DRAWN_FROM = 10**7
+# Candidates are drawn from about this much text of each class. What is common enough to matter
+# turns up in a part of very many samples too.
+_MOST_CHARACTERS_DRAWN_FROM = 600_000
+# What is in fewer messages of such a part is mostly there by chance.
+_LEAST_IN_PART = 3
 
 
 class Chooser:
@@ -42,11 +46,12 @@ class Chooser:
 
         characters = sum(map(len, samples.messages))
         self._least_messages = _least_messages(len(samples), characters)
-        step = 1 + characters // _MOST_CHARACTERS_DRAWN_FROM
+        drawn_from = _part_to_draw_from(samples)
+        least_in_part = self._least_messages * len(drawn_from) // len(samples)
         appeals = find_candidates(
-            samples.messages[::step],
+            drawn_from,
             settings.case_sensitive,
-            least_messages=max(self._least_messages // step, 2),
+            least_messages=max(least_in_part, min(self._least_messages, _LEAST_IN_PART)),
             progress=progress,
         )
         self._candidates = list(appeals)
@@ -92,8 +97,8 @@ class Chooser:
     def _appeals_for(self, training: TrainingSet) -> Floats:
         """The appeals, but 0 for each candidate that is too rare in the training samples.
 
-        The candidates were drawn from all samples. This leaves those that the training samples
-        alone would have given, so that the held-out ones have no say.
+        The candidates were drawn from the held-out samples too. This keeps those from vouching
+        for a candidate that the training samples hardly know.
         """
         is_different = training.is_training_sample & self._is_last_copy
         containing = self._presence.sums(is_different.astype(np.int32)).sum(axis=0)
@@ -104,6 +109,15 @@ class Chooser:
         return find_presence(
             patterns, extended.messages, extended.is_spam, self._settings, self._progress
         )
+
+
+def _part_to_draw_from(samples: Samples) -> list[str]:
+    part = []
+    for is_of_class in (samples.is_spam, ~samples.is_spam):
+        messages = list(compress(samples.messages, is_of_class))
+        step = 1 + sum(map(len, messages)) // _MOST_CHARACTERS_DRAWN_FROM
+        part += messages[::step]
+    return part
 
 
 def _least_messages(sample_count: int, characters: int) -> int:

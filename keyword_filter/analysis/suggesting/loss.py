@@ -48,7 +48,7 @@ class WeighedKeywords(NamedTuple):
     absent: Floats
 
     def only(self, keywords: Ints) -> "WeighedKeywords":
-        presence = self.presence.of_keywords(keywords.tolist())
+        presence = self.presence.of_keywords(keywords)
         return WeighedKeywords(presence, self.present[:, keywords], self.absent[keywords])
 
 

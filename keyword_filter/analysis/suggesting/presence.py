@@ -1,23 +1,17 @@
 """Which messages contain which keyword, in a form that is quick to sum over."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.basics.arrays import Ints, Mask
-from keyword_filter.basics.progress import Progress
-from keyword_filter.matching.keyword_syntax import Keyword, Pattern
-from keyword_filter.matching.matcher import Matcher
-from keyword_filter.matching.text.joined_messages import join_in_chunks
-from keyword_filter.settings import Settings
+from keyword_filter.basics.arrays import Ints, run_edges
 
-MessageNumbers = NDArray[np.int32]
+MessageNumbers = NDArray[np.unsignedinteger[Any]]
 
-# Sums run over this many groups at a time, which keeps their scratch space small.
-_GROUPS_AT_ONCE = 8192
-_MESSAGE_BITS = 32
+# Sums run over about this many entries at a time, which keeps their scratch space small.
+_ENTRIES_AT_ONCE = 2**17
 
 
 class Presence(NamedTuple):
@@ -34,58 +28,23 @@ class Presence(NamedTuple):
         start, middle, end = self.edges[2 * keyword : 2 * keyword + 3]
         return self.message_numbers[start:middle], self.message_numbers[middle:end]
 
-    def of_keywords(self, keywords: Sequence[int]) -> "Presence":
+    def of_keywords(self, keywords: Ints) -> "Presence":
         """The presence of the keywords with these numbers, which are numbered anew from 0."""
-        groups = [group for keyword in keywords for group in self.ham_and_spam(keyword)]
-        return Presence(np.concatenate(groups), np.cumsum([0, *map(len, groups)]))
+        groups = np.column_stack([2 * keywords, 2 * keywords + 1]).ravel()
+        edges = np.append(0, np.diff(self.edges)[groups].cumsum())
+        starts = self.edges[2 * keywords].tolist()
+        ends = self.edges[2 * keywords + 2].tolist()
+        parts = [self.message_numbers[start:end] for start, end in zip(starts, ends, strict=True)]
+        return Presence(np.concatenate([self.message_numbers[:0], *parts]), edges)
 
     def sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Sum a value of each message over each group: a row for each class, as in the matrix."""
         sums = np.zeros(len(self.edges) - 1, values.dtype)
-        for first in range(0, len(sums), _GROUPS_AT_ONCE):
-            edges = self.edges[first : first + _GROUPS_AT_ONCE + 1]
+        for first, end in pairwise(run_edges(self.edges[:-1] // _ENTRIES_AT_ONCE).tolist()):
+            edges = self.edges[first : end + 1]
             # Every number is in range, and "wrap" spares numpy the check.
             terms = values.take(self.message_numbers[edges[0] : edges[-1]], mode="wrap")
             # `reduceat` does not give zero for an empty group, so those are left out.
             filled = np.flatnonzero(edges[1:] > edges[:-1])
             sums[first + filled] = np.add.reduceat(terms, edges[filled] - edges[0])
         return sums.reshape(-1, 2).T
-
-
-def find_presence(
-    patterns: Sequence[Pattern],
-    messages: Sequence[str],
-    is_spam: Mask,
-    settings: Settings,
-    progress: Progress,
-) -> Presence:
-    if not patterns:
-        return Presence(np.empty(0, np.int32), edges=np.zeros(1, np.intp))
-    matcher = Matcher([Keyword(pattern.text, pattern) for pattern in patterns], settings)
-
-    # Each entry is one number, with its group in the high bits and its message in the low ones.
-    # Sorting then brings each group together.
-    parts = []
-    for joined in join_in_chunks(messages):
-        counts = matcher.count_joined(joined)
-        numbers = counts.message_numbers + joined.first_number
-        groups = 2 * counts.keyword_numbers + is_spam[numbers]
-        parts.append(groups << _MESSAGE_BITS | numbers)
-        progress("Counting candidates", joined.first_number / len(messages))
-    entries = _drain_into_one(parts)
-    entries.sort()
-
-    group_starts = np.arange(2 * len(patterns) + 1) << _MESSAGE_BITS
-    low_bits = entries.astype(np.int32)
-    return Presence(message_numbers=low_bits, edges=entries.searchsorted(group_starts))
-
-
-def _drain_into_one(parts: list[Ints]) -> Ints:
-    """Join arrays in any order. Each is freed once it is copied, so two copies never exist."""
-    joined = np.empty(sum(map(len, parts)), np.intp)
-    start = 0
-    while parts:
-        part = parts.pop()
-        joined[start : start + len(part)] = part
-        start += len(part)
-    return joined

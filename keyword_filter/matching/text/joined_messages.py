@@ -64,9 +64,15 @@ def join_in_chunks(messages: Sequence[str]) -> Iterator[JoinedMessages]:
         return
     if lengths.max() > MAX_MESSAGE_CHARACTERS:
         raise FilterError(MESSAGE_TOO_LONG)
-    chunk_numbers = (lengths + 1).cumsum() // _CHUNK_CHARACTERS
-    for start, end in pairwise(run_edges(chunk_numbers).tolist()):
+    for start, end in pairwise(chunk_edges(lengths)):
         yield JoinedMessages(messages[start:end], lengths[start:end], start)
+
+
+def chunk_edges(lengths: Ints) -> list[int]:
+    """For messages of these lengths, the first of each chunk, and then the end of the last."""
+    chunk_numbers = (lengths + 1).cumsum() // _CHUNK_CHARACTERS
+    edges: list[int] = run_edges(chunk_numbers).tolist()
+    return edges
 
 
 def join_one(message: str) -> JoinedMessages:

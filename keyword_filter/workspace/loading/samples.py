@@ -90,7 +90,8 @@ class Samples:
         """A hash that changes with any sample's text, label or place in the order."""
         lengths = np.array(list(map(len, self.messages)))
         content = hashlib.sha256(lengths.tobytes() + self.is_spam.tobytes())
-        content.update("".join(self.messages).encode(errors="surrogatepass"))
+        for message in self.messages:
+            content.update(message.encode(errors="surrogatepass"))
         return content.hexdigest()
 
 
