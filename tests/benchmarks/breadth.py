@@ -83,10 +83,14 @@ def format_cases(workloads):
 
 
 def other_cases(workloads):
-    """For these it is the samples that grow, except that `learn` gets more messages."""
+    """For these it is the samples that grow, unless the command is given messages."""
 
     def on_samples(*command, corpus="sms", keywords="sms-200"):
         return lambda scale: [*command, "--dir", workloads.model(corpus, keywords, scale=scale)]
+
+    def compare_lines(output):
+        options = ["--dir", workloads.model(), "--format", output]
+        return lambda scale: ["compare", workloads.messages(100_000 * scale), *options]
 
     def learn(scale):
         folder = shutil.copytree(workloads.model(), workloads.folder / f"learn-{scale}")
@@ -99,6 +103,9 @@ def other_cases(workloads):
 
     suggest = ["keywords", "suggest", "--count", 500]
     return {
+        "`compare`, 100,000 lines": compare_lines("table"),
+        "The same, to CSV": compare_lines("csv"),
+        "`compare` on the samples": on_samples("compare"),
         "`explain`": on_samples("explain", "URGENT! Call now to claim your free prize"),
         "`matrix`": on_samples("matrix"),
         "`evaluate`": on_samples("evaluate"),

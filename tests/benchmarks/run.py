@@ -32,6 +32,7 @@ SECTIONS = {
     "rules": script("rules.py"),
     "peers": speed.beside_peers,
     "mail": mail.real_mail,
+    "mailbox": script("mail_replay.py"),
     "edits": speed.edits,
     "api": speed.python_api,
     "breadth": breadth.every_command,
