@@ -4,13 +4,14 @@ import doctest
 import os
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import typer
-from conftest import ROOT, WAIT_SECONDS, posix_only, start, write_lines
+from conftest import ROOT, WAIT_SECONDS, posix_only, write_lines
 
 from keyword_filter.cli.app import build_app
 
@@ -25,29 +26,45 @@ def trimmed_lines(text):
     return [line.rstrip() for line in text.strip("\n").split("\n")]
 
 
-def shell_examples(text):
+def shell_examples(text, fence="console"):
     """Every command in a page's console blocks, with the output that is shown below it."""
-    for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
+    for block in re.findall(rf"```{fence}\n(.*?)```", text, re.DOTALL):
         _, *examples = re.split(r"(?m)^\$ ", block)
         for example in examples:
             # A command is one line, unless it takes the lines up to END as its input.
-            command = re.match(r"(?s)[^\n]*<<END\n.*?\nEND|[^\n]*", example)[0]
+            command = re.match(r"(?s)[^\n]*<<'?END'?\n.*?\nEND|[^\n]*", example)[0]
             yield command, example.removeprefix(command)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES)
-def test_examples_print_what_they_show(cli, monkeypatch, page):
+@pytest.fixture
+def check_shell_examples(cli, monkeypatch):
     scripts_folder = Path(sys.executable).parent
     monkeypatch.setenv("PATH", str(scripts_folder), prepend=os.pathsep)
-    for command, shown in shell_examples(PAGES[page]):
-        result = subprocess.run(
-            command, shell=True, capture_output=True, encoding="utf-8", timeout=WAIT_SECONDS
-        )
-        printed = result.stdout + result.stderr
-        assert trimmed_lines(printed) == trimmed_lines(shown), command
-        assert result.returncode == 0, command
 
+    def check(examples):
+        for command, shown in examples:
+            result = subprocess.run(
+                command, shell=True, capture_output=True, encoding="utf-8", timeout=WAIT_SECONDS
+            )
+            printed = result.stdout + result.stderr
+            assert trimmed_lines(printed) == trimmed_lines(shown), command
+            assert result.returncode == 0, command
+
+    return check
+
+
+@posix_only
+def test_the_commands_for_the_sms_tutorial_give_its_figures(check_shell_examples, corpora):
+    Path("sms-split").symlink_to(corpora / "sms-split")
+    examples = list(shell_examples(PAGES["methods.md"], fence="console corpus"))
+    assert " ".join(shown for _, shown in examples).split() == ["1101", "1101", "1084", "1037"]
+    check_shell_examples(examples)
+
+
+@posix_only
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES)
+def test_examples_print_what_they_show(check_shell_examples, page):
+    check_shell_examples(shell_examples(PAGES[page]))
     python_examples = doctest.DocTestParser().get_doctest(
         PAGES[page], globs={}, name=page, filename=None, lineno=0
     )
@@ -98,10 +115,11 @@ def texts_in_picture(svg):
     return re.findall(r">([^<]+)</text>", svg)
 
 
-def test_the_picture_is_current():
-    draw = runpy.run_path(ROOT / "docs/draw_table.py")["draw"]
-    saved_picture = (ROOT / "docs/table.svg").read_text("utf-8")
-    assert texts_in_picture(saved_picture) == texts_in_picture(draw())
+def test_the_pictures_are_current():
+    script = runpy.run_path(ROOT / "docs/draw_pictures.py")
+    for command in script["COMMANDS"]:
+        saved_picture = (ROOT / f"docs/{command}.svg").read_text("utf-8")
+        assert texts_in_picture(saved_picture) == texts_in_picture(script["draw"](command))
 
 
 def test_the_architecture_names_only_files_that_exist():
@@ -110,26 +128,28 @@ def test_the_architecture_names_only_files_that_exist():
         assert list(package.rglob(name)), name
 
 
-@posix_only
+@pytest.mark.skipif(not shutil.which("procmail"), reason="needs procmail")
 @pytest.mark.parametrize(
     ("subject", "mailbox"),
     [
-        ("Claim your free prize now, winner", "junk"),
+        ("URGENT! Claim your free $500 prize now at win.example.com, winner", "junk"),
         ("Free prize", "unsure"),
-        ("Thanks, I think", None),
+        ("Thanks, I think lunch tomorrow is fine", "inbox"),
     ],
 )
-def test_the_guides_procmail_recipe_sorts_what_its_command_writes(cli, subject, mailbox):
-    cli("init")
-    write_lines("keyword-filter.toml", ["unsure = [0.5, 0.99]"])
-    guide = PAGES["moderating.md"]
-    arguments = re.search(r'(?m)^\| "\$PROGRAM" (.*) --dir ', guide)[1].split()
+def test_the_procmail_recipe_sorts_mail_as_it_is_written(cli, subject, mailbox):
+    page = PAGES["moderating.md"]
+    cli("init", "filter")
+    write_lines("filter/keyword-filter.toml", re.findall(r"unsure = \[.*?\]", page))
+    Path("keyword-filter").mkdir()
+    Path("keyword-filter/.venv").symlink_to(sys.prefix)
+    Path(".procmailrc").write_text(re.search(r"(?s)```\n(PROGRAM=.*?)```", page)[1])
+
+    home = Path.cwd()
+    command = ["procmail", "-m", f"HOME={home}", f"DEFAULT={home}/inbox", "./.procmailrc"]
     mail = f"Subject: {subject}\n\n".encode()
-    delivered, _ = start(*arguments).communicate(mail, timeout=WAIT_SECONDS)
-    # Each recipe has a condition, and on the next line its mailbox.
-    recipes = re.findall(r"(?m)^ +\* (.*)\n +(\w+)", guide)
-    chosen = [name for condition, name in recipes if re.search(condition, delivered.decode())]
-    assert chosen == ([mailbox] if mailbox else [])
+    subprocess.run(command, input=mail, check=True, timeout=WAIT_SECONDS)
+    assert "X-Keyword-Filter: " in Path(mailbox).read_text()
 
 
 def test_ci_runs_the_readmes_test_command():
