@@ -11,7 +11,7 @@ from keyword_filter.matching.hits import Span, Spans
 from keyword_filter.matching.matcher import Matcher
 from keyword_filter.matching.text.characters import VISIBLE_CHARACTER
 from keyword_filter.matching.text.joined_messages import JoinedMessages
-from keyword_filter.rules.allowed_links import AllowedLinks
+from keyword_filter.rules.allowed_links import AllowedLinks, LinkRule
 from keyword_filter.rules.disguises.prose import is_dressed_up
 from keyword_filter.rules.disguises.search import DisguiseSearch
 from keyword_filter.rules.syntax import TextRule
@@ -33,14 +33,11 @@ class TextRules:
             lambda rule: rule.match == "word" and " " in rule.pattern.text
         )
 
-        allowing = {number: rule for number, rule in rules.items() if rule.label == "ham"}
-        links = {number: rule.link for number, rule in allowing.items()}
-        self._links = {number: link for number, link in links.items() if link}
+        self._link_rules = _allowing_links(rules)
+        excepted = {number for number in self._link_rules if self._is_exception[number]}
         self._allowed_links = AllowedLinks(
-            allowed=[
-                link for number, link in self._links.items() if not self._is_exception[number]
-            ],
-            excepted=[link for number, link in self._links.items() if self._is_exception[number]],
+            allowed=[self._link_rules[number] for number in self._link_rules.keys() - excepted],
+            excepted=[self._link_rules[number] for number in excepted],
         )
         self._matchers = _matchers_for(rules)
 
@@ -94,12 +91,12 @@ class TextRules:
         for index in np.flatnonzero(self._needs_whole[rules]):
             is_valid[index] = _fills_its_message(hits.starts[index], hits.ends[index], joined)
 
-        links_in = cache(
-            lambda message: self._allowed_links.links_if_all_allowed(joined.messages[message])
-        )
+        # A message may have many hits, and its links are found only once.
+        allowed_links_in = cache(self._allowed_links.links_if_all_allowed)
         for index in np.flatnonzero(is_valid & self._is_strict[rules]):
-            if link := self._links.get(rules[index]):
-                is_valid[index] = any(map(link.covers, links_in(messages[index])))
+            if link_rule := self._link_rules.get(rules[index]):
+                links = allowed_links_in(joined.messages[messages[index]])
+                is_valid[index] = any(map(link_rule.covers, links))
             else:
                 written = joined.text[hits.starts[index] : hits.ends[index]]
                 is_valid[index] = _is_written_plainly(self._rules[rules[index]], written)
@@ -123,6 +120,12 @@ class TextRules:
             _lie_inside(hits, exceptions.keeping(exception_blocks)),
             _lie_inside(hits, exceptions.keeping(~exception_blocks)),
         )
+
+
+def _allowing_links(rules: Mapping[int, TextRule]) -> dict[int, LinkRule]:
+    """The entries of the allow lists that are domains, links or addresses, by their numbers."""
+    links = {number: rule.link for number, rule in rules.items() if rule.label == "ham"}
+    return {number: link for number, link in links.items() if link}
 
 
 def _matchers_for(rules: Mapping[int, TextRule]) -> list[tuple[Matcher, Ints]]:

@@ -14,6 +14,7 @@ from keyword_filter.analysis.evaluation.metrics import measure_bayes
 from keyword_filter.analysis.evaluation.recipe import present_recipe
 from keyword_filter.analysis.evaluation.result import Evaluation
 from keyword_filter.analysis.evaluation.stand_ins import StandIns
+from keyword_filter.analysis.evaluation.twins import Twins
 from keyword_filter.analysis.suggesting.refresh_advice import refresh_advice
 from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.basics.progress import Progress
@@ -28,8 +29,6 @@ from keyword_filter.scoring.model import MethodScores
 from keyword_filter.settings import Settings
 from keyword_filter.workspace.loading.samples import Samples
 from keyword_filter.workspace.loading.snapshot import Snapshot
-
-_NO_TWIN = -1
 
 
 def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -> Evaluation:
@@ -57,7 +56,7 @@ def plan_trials(
 ) -> tuple[list[Trial], list[Notice]]:
     """The trials that measure the list on these folds, and what a reader should know of them."""
     recipe = present_recipe(snapshot)
-    caveats = _caveats_about_list(snapshot)
+    caveats = _caveats_about_filter(snapshot)
     if recipe.suggestions:
         caveats.append(
             notice(
@@ -86,27 +85,27 @@ def evaluate_on_test_set(
     tested = Samples(records)
     both = Samples([*samples.records, *records])
     is_tested = np.arange(len(both)) >= len(samples)
-    twins = _twins(tested, samples)
+    twins = Twins(tested, samples)
 
-    caveats = _caveats_about_list(snapshot)
+    caveats = _caveats_about_filter(snapshot)
     folds = []
     held_out_trials = []
-    if twin_count := np.count_nonzero(twins != _NO_TWIN):
+    if twins.count:
         caveats.append(
             notice(
                 "{count:,} of the test messages are also samples, so each of those was scored "
                 "by a model counted without it.",
-                count=twin_count,
+                count=twins.count,
             )
         )
         folds = split_into_folds(samples)
         held_out_trials = StandIns(snapshot, folds, progress).trials_for(present_recipe(snapshot))
 
-    trials = _trials_on_test_set(snapshot.keyword_list.listed, held_out_trials, twins, len(samples))
+    trials = twins.trials(snapshot.keyword_list.listed, held_out_trials)
     scores = _score(both, trials, snapshot.settings)
     classic = _classic_settings(snapshot.settings)
     words = all_words(both.messages, classic)
-    all_words_trials = _trials_on_test_set(words, _trials_of(words, folds), twins, len(samples))
+    all_words_trials = twins.trials(words, _trials_of(words, folds))
     all_words_scores = _score(both, all_words_trials, classic)
     return Evaluation(
         tested=tested,
@@ -120,7 +119,7 @@ def evaluate_on_test_set(
     )
 
 
-def _caveats_about_list(snapshot: Snapshot) -> list[Notice]:
+def _caveats_about_filter(snapshot: Snapshot) -> list[Notice]:
     if not snapshot.keyword_list.listed:
         return [
             notice(
@@ -142,36 +141,6 @@ def _caveats_about_samples(samples: Samples) -> list[Notice]:
             audit=AUDIT,
         )
     ]
-
-
-def _twins(tested: Samples, samples: Samples) -> Ints:
-    """For each test message, the number of a sample with its text, or _NO_TWIN."""
-    every_sample = samples.in_order_of_text(np.ones(len(samples), bool)).tolist()
-    numbers = {samples.fingerprints[number]: number for number in every_sample}
-    return np.array([numbers.get(fingerprint, _NO_TWIN) for fingerprint in tested.fingerprints])
-
-
-def _trials_on_test_set(
-    keywords: Sequence[Keyword], held_out: Sequence[Trial], twins: Ints, sample_count: int
-) -> list[Trial]:
-    """Trials on the samples followed by the test messages, which score only the latter.
-
-    A message with a twin takes the twin's place in the trial that holds the twin out.
-    """
-    no_samples = np.zeros(sample_count, bool)
-    no_tests = np.zeros(len(twins), bool)
-    is_new = twins == _NO_TWIN
-    trials = [Trial(keywords, np.append(~no_samples, no_tests), np.append(no_samples, is_new))]
-    for trial in held_out:
-        is_scored = trial.is_scored[twins] & ~is_new
-        trials.append(
-            Trial(
-                trial.keywords,
-                np.append(trial.is_training, no_tests),
-                np.append(no_samples, is_scored),
-            )
-        )
-    return [trial for trial in trials if trial.is_scored.any()]
 
 
 def _trials_of(keywords: Sequence[Keyword], folds: Sequence[Mask]) -> list[Trial]:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from keyword_filter.analysis.audit.findings import Finding
+from keyword_filter.analysis.edit_effects.keyword_report import KeywordReport
 from keyword_filter.analysis.edit_effects.proposals import Action, Edit
 from keyword_filter.api.filter import KeywordFilter
 from keyword_filter.cli.open_filter import open_filter
@@ -137,17 +138,21 @@ def _edit_list(
         print_notices(f"{path} is unchanged.")
     for report in edit.keywords:
         print_notices(*report.hints)
-        if action == "add":
-            continue
-        if report.outcome == "not listed" and list_name == "keywords":
-            for near_miss in get_close_matches(
-                report.keyword, spam_filter.keywords, n=1, cutoff=0.8
-            ):
-                print_notices(f"The list has no `{report.keyword}`, but it has `{near_miss}`.")
-        for place in report.elsewhere:
-            print_notices(f"{report.keyword} still applies from {place}; delete it there.")
+        if action == "remove":
+            _say_what_remains(spam_filter, report, list_name)
     if list_name == "keywords":
         print_notices(*spam_filter.advice())
+
+
+def _say_what_remains(
+    spam_filter: KeywordFilter, report: KeywordReport, list_name: ListName
+) -> None:
+    """The entry that was meant may be spelled otherwise, or stand in another list too."""
+    if report.outcome == "not listed" and list_name == "keywords":
+        for near_miss in get_close_matches(report.keyword, spam_filter.keywords, n=1, cutoff=0.8):
+            print_notices(f"The list has no `{report.keyword}`, but it has `{near_miss}`.")
+    for place in report.elsewhere:
+        print_notices(f"{report.keyword} still applies from {place}; delete it there.")
 
 
 def _refuse_to_hide_starter_set(options: SharedOptions) -> None:
