@@ -162,3 +162,22 @@ def test_likelihoods_and_bayes_rule_are_the_textbooks(small):
 
     bayes_rule = "= 0.4444 × 0.5000 / (0.4444 × 0.5000 + 0.5556 × 0.1429)\n          = 73.7%\n"
     assert small("explain", "win").out.endswith(bayes_rule)
+
+
+@pytest.mark.parametrize(
+    ("message", "note"),
+    [
+        ("win", "each absent keyword adds only 30% of its log"),
+        ("ok", "absent keywords are not counted"),
+    ],
+)
+def test_explain_says_beside_the_sum_that_a_short_message_is_spared(cli, message, note):
+    # Every sample has ten characters, and `win` has three.
+    write_lines("spam.txt", ["win a lot!", "win a car!"])
+    write_lines("ham.txt", ["late lunch", "lunch late"])
+    write_lines("KeyWords.txt", ["win", "late", "lunch"])
+
+    lines = cli("explain", message).out.splitlines()
+
+    place = lines.index(f"The message is short, so {note}.")
+    assert lines[place - 1].split()[0] == "total"

@@ -35,8 +35,8 @@ ENOUGH_SAMPLES = 30
 # Ten ham samples, of which four are flagged, may well stand for real ham of which most is.
 _MOST_WRONG_IN_SMALL_CLASS = {"spam": 1 / 2, "ham": 1 / 3}
 _CHECK_LABELS = (
-    "Wrong labels are a common cause: if you learned an unsorted pile as ham, it may be full of "
-    "spam. Then start again from messages that you have checked."
+    "If you learned an unsorted pile as ham, it may be full of spam. "
+    "In that case, start again from messages that you have checked."
 )
 
 

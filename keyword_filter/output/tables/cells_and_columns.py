@@ -15,7 +15,7 @@ from keyword_filter.settings import BayesVariant, Settings
 VERDICT_COLOURS = {"spam": "red", "ham": "green", "unsure": "yellow"}
 
 HELD_OUT_NOTE = (
-    "These samples were held out: they were split into parts at random, and each part was scored "
+    "These samples were held out: they were split into parts, and each part was scored "
     "with counts from the others. `explain` and `score` count all the samples, so they may differ."
 )
 UNSURE_NOTE = "A message with no keyword is never called spam. It is unsure at worst."

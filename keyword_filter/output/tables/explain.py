@@ -45,7 +45,7 @@ def show_explanation(
         hit = excerpt(explanation.rule_hit, _RULE_HIT_LINES * terminal.width, style="bold")
         terminal.print(" " * _JUDGE_WIDTH, Text.assemble('It hit "', hit, '".'))
     if scorer.model and methods and explanation.bayes_rule:
-        _show_cautions(terminal, explanation)
+        _show_lack_of_evidence(terminal, explanation)
         probability = rounded_percent(methods.probability, scorer.model.settings.unsure_range)
         _show_bayes_rule(terminal, explanation.bayes_rule, probability)
 
@@ -67,14 +67,9 @@ def _show_verdict(terminal: Terminal, judge: str, verdict: str, reason: str) -> 
     terminal.print(f"{judge:<{_JUDGE_WIDTH}}", verdict_cell(verdict) + f": {for_terminal(reason)}")
 
 
-def _show_cautions(terminal: Terminal, explanation: Explanation) -> None:
+def _show_lack_of_evidence(terminal: Terminal, explanation: Explanation) -> None:
     if not any(share.row.is_seen for share in explanation.shares):
         terminal.print_line("No keyword of the model was hit, so neither method says spam.")
-    credit = explanation.absence_credit
-    if credit < 1:
-        terminal.print_line(
-            f"The message is short, so each absent keyword adds only {credit:.0%} of its log."
-        )
 
 
 def _show_bayes_rule(terminal: Terminal, rule: BayesRule, probability: str) -> None:

@@ -106,7 +106,19 @@ def show_bayes_sum(
         )
     total = weight_cell(sum(part.log_odds for part in parts))
     table.add_row("", "total", "", "", "", "", total, style="bold")
-    terminal.print(table, "")
+    terminal.print(table)
+    _show_absence_credit(terminal, explanation.absence_credit)
+    terminal.print()
+
+
+def _show_absence_credit(terminal: Terminal, credit: float) -> None:
+    """Says why the rows of absent keywords add less than the logs of their ratios."""
+    if credit == 0:
+        terminal.print_line("The message is short, so absent keywords are not counted.")
+    elif credit < 1:
+        terminal.print_line(
+            f"The message is short, so each absent keyword adds only {credit:.0%} of its log."
+        )
 
 
 class _Rates:
