@@ -151,6 +151,21 @@ def test_when_nothing_is_written_the_likely_causes_are_named(size):
     assert ("30" in objection) == (size < 30)
 
 
+@pytest.mark.parametrize("size", [30, 3000])
+@pytest.mark.parametrize("marked_class", ["spam", "ham"])
+def test_a_word_that_alone_parts_the_classes_comes_first(size, marked_class):
+    words = " ".join(STARTER_HAM).split()
+    chance = random.Random(0)
+    texts = [" ".join(chance.sample(words, 8)) for _ in range(2 * size)]
+    marked = [f"{text} zebra" for text in texts[:size]]
+    plain = texts[size:]
+    spam, ham = (marked, plain) if marked_class == "spam" else (plain, marked)
+
+    edit = KeywordFilter(spam, ham).suggest(1)
+
+    assert [report.keyword for report in edit.keywords] == ["zebra"]
+
+
 def test_candidates_from_a_part_of_the_samples_are_counted_in_them_all(monkeypatch):
     monkeypatch.setattr(chooser, "_MOST_CHARACTERS_DRAWN_FROM", 500)
     spam = [f"{message} zebra" for message in STARTER_HAM[:200]]

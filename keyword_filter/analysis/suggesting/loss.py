@@ -71,11 +71,11 @@ class Loss:
         is_seen = containing.any(axis=0)
         absent = towards_spam(self._likelihoods(containing).absent) * is_seen
 
-        ham_steps = towards_spam(self._likelihoods(containing - _ONE_HAM).present) - absent
-        spam_steps = towards_spam(self._likelihoods(containing - _ONE_SPAM).present) - absent
+        in_ham = towards_spam(self._likelihoods(containing - _ONE_HAM).present)
+        in_spam = towards_spam(self._likelihoods(containing - _ONE_SPAM).present)
         present = np.empty(containing.shape)
-        present[HAM_ROW] = absent + ham_steps + DISTRUST * ham_steps**2
-        present[SPAM_ROW] = absent + spam_steps - DISTRUST * spam_steps**2
+        present[HAM_ROW] = -_distrusted(-in_ham, -absent)
+        present[SPAM_ROW] = _distrusted(in_spam, absent)
         return WeighedKeywords(presence, present, absent)
 
     def add(self, keywords: WeighedKeywords, number: int) -> None:
@@ -121,3 +121,13 @@ class Loss:
 
     def _likelihoods(self, containing: Ints) -> LogLikelihoods:
         return bernoulli(np.maximum(containing, 0), self._class_sizes, self._alpha)
+
+
+def _distrusted(present: Floats, absent: Floats) -> Floats:
+    """The weights where present, less the distrust. Positive is towards the message's own class.
+
+    Distrust may bring a helpful weight down to zero, but no further. Otherwise a keyword that is
+    in all the spam and no ham, whose step is the largest of all, would seem to do harm.
+    """
+    lowered = present - DISTRUST * (present - absent) ** 2
+    return np.where(present > 0, np.maximum(lowered, 0), lowered)
