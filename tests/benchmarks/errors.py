@@ -10,6 +10,7 @@ from workloads import CORPORA, LABELLED_CORPORA, classes_of, is_readable
 from keyword_filter import KeywordFilter
 
 FOLDS = 5
+# The opening of each held-out good message stands for short ham, of which mail has little.
 SHORT_HAM_CHARACTERS = 80
 
 
