@@ -190,13 +190,8 @@ class KeywordFilter:
         self, *paths: PathLike, reading: Reading | None = None
     ) -> Iterator[tuple[Record, Score]]:
         """Stream every message that can be read, and then raise if any could not."""
-        problems = []
-        batches = read_batches(paths, self._read_options(reading))
-        for scored in self.score_batches(batches, lambda scored: scored):
-            problems += scored.batch.problems
+        for scored in self._score_then_raise(read_batches(paths, self._read_options(reading))):
             yield from scored
-        if problems:
-            raise FilterError(*summarized(problems))
 
     def score_batches(
         self,
@@ -398,18 +393,23 @@ class KeywordFilter:
         given = {name: value for name, value in options.items() if value is not None}
         return self.workspace.read_options.with_given(**given)
 
+    def _score_then_raise(self, batches: Iterable[PendingBatch]) -> Iterator[ScoredBatch]:
+        """Every batch, scored. An error for what could not be read comes after the last."""
+        problems = []
+        for scored in self.score_batches(batches, lambda scored: scored):
+            problems += scored.batch.problems
+            yield scored
+        if problems:
+            raise FilterError(*summarized(problems))
+
     def _compare_batches(self, batches: Iterable[PendingBatch]) -> Comparison:
         from keyword_filter.analysis.comparing.comparison import Comparison, compare_scores
         from keyword_filter.analysis.comparing.disagreements import ScoredMessages
 
         self._snapshot.require_model()
         comparison = Comparison()
-        problems = []
-        for scored in self.score_batches(batches, lambda scored: scored):
-            problems += scored.batch.problems
+        for scored in self._score_then_raise(batches):
             comparison.add(compare_scores(ScoredMessages.of(scored.batch, scored.scores)))
-        if problems:
-            raise FilterError(*summarized(problems))
         return comparison
 
     def _require_list(self, to_write: bool = False) -> None:

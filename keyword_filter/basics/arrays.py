@@ -1,4 +1,4 @@
-"""Names for the kinds of array, and one way of grouping values that several parts use."""
+"""Names for the kinds of array, and the work on runs of values that several parts share."""
 
 from typing import Any
 
@@ -21,3 +21,13 @@ def run_edges(values: NDArray[Any]) -> Ints:
     is_edge[-1] = True
     np.not_equal(values[1:], values[:-1], out=is_edge[1:-1])
     return is_edge.nonzero()[0]
+
+
+def indexes_in_runs(starts: Ints, sizes: Ints) -> Ints:
+    """The indexes of some runs, one run after another.
+
+    For runs that start at [7, 2] and have the sizes [2, 3], that is [7, 8, 2, 3, 4].
+    """
+    # The entries of a run stay together, so they all lie the same distance from their new place.
+    distances = starts - (sizes.cumsum() - sizes)
+    return np.asarray(np.arange(sizes.sum()) + distances.repeat(sizes))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from keyword_filter.basics.arrays import Floats, Ints, Mask
+from keyword_filter.basics.arrays import Floats, Ints, Mask, indexes_in_runs
 
 
 class Places(NamedTuple):
@@ -103,9 +103,7 @@ class HitCounts(NamedTuple):
         """The counts of the messages with these numbers, which are numbered anew from 0."""
         old_firsts = self.message_numbers.searchsorted(chosen, "left")
         sizes = self.message_numbers.searchsorted(chosen, "right") - old_firsts
-        new_firsts = sizes.cumsum() - sizes
-        # The entries of a message stay together, so they all move by the same distance.
-        entries = np.arange(sizes.sum()) + (old_firsts - new_firsts).repeat(sizes)
+        entries = indexes_in_runs(old_firsts, sizes)
         return HitCounts(
             message_numbers=np.arange(len(chosen)).repeat(sizes),
             keyword_numbers=self.keyword_numbers[entries],

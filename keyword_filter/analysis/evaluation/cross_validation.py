@@ -45,6 +45,11 @@ class Trial(NamedTuple):
     is_scored: Mask
 
 
+def trials_of(keywords: Sequence[Keyword], folds: Sequence[Mask]) -> list[Trial]:
+    """The trials of a list that is the same in every fold."""
+    return [Trial(keywords, ~fold, fold) for fold in folds]
+
+
 class TrialResult(NamedTuple):
     """The samples that a trial scored, the hits in them, and its model."""
 

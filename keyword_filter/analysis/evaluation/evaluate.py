@@ -9,6 +9,7 @@ from keyword_filter.analysis.evaluation.cross_validation import (
     CountedSamples,
     Trial,
     split_into_folds,
+    trials_of,
 )
 from keyword_filter.analysis.evaluation.metrics import measure_bayes
 from keyword_filter.analysis.evaluation.recipe import present_recipe
@@ -20,7 +21,6 @@ from keyword_filter.basics.arrays import Ints, Mask
 from keyword_filter.basics.progress import Progress
 from keyword_filter.errors import FilterError
 from keyword_filter.matching.keyword_list import all_words
-from keyword_filter.matching.keyword_syntax import Keyword
 from keyword_filter.matching.text.joined_messages import join_in_chunks
 from keyword_filter.messages.records import Record
 from keyword_filter.notices import AUDIT, GET_KEYWORDS, Notice, notice
@@ -38,7 +38,7 @@ def evaluate_by_folds(snapshot: Snapshot, fold_count: int, progress: Progress) -
     trials, caveats = plan_trials(snapshot, folds, progress)
     classic = _classic_settings(snapshot.settings)
     words = all_words(samples.messages, classic)
-    all_words_scores = _score(samples, _trials_of(words, folds), classic)
+    all_words_scores = _score(samples, trials_of(words, folds), classic)
     return Evaluation(
         tested=samples,
         scores=_score(samples, trials, snapshot.settings),
@@ -105,7 +105,7 @@ def evaluate_on_test_set(
     scores = _score(both, trials, snapshot.settings)
     classic = _classic_settings(snapshot.settings)
     words = all_words(both.messages, classic)
-    all_words_trials = twins.trials(words, _trials_of(words, folds))
+    all_words_trials = twins.trials(words, trials_of(words, folds))
     all_words_scores = _score(both, all_words_trials, classic)
     return Evaluation(
         tested=tested,
@@ -141,10 +141,6 @@ def _caveats_about_samples(samples: Samples) -> list[Notice]:
             audit=AUDIT,
         )
     ]
-
-
-def _trials_of(keywords: Sequence[Keyword], folds: Sequence[Mask]) -> list[Trial]:
-    return [Trial(keywords, ~fold, fold) for fold in folds]
 
 
 def _score(samples: Samples, trials: Sequence[Trial], settings: Settings) -> MethodScores:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from keyword_filter.analysis.evaluation.cross_validation import Trial
+from keyword_filter.analysis.evaluation.cross_validation import Trial, trials_of
 from keyword_filter.analysis.evaluation.recipe import Recipe, Suggestions
 from keyword_filter.analysis.suggesting.chooser import Chooser
 from keyword_filter.basics.arrays import Ints, Mask
@@ -36,7 +36,7 @@ class StandIns:
         """The trials that measure a list. Each sample of a fold is scored by just one of them."""
         suggestions = recipe.suggestions
         if not suggestions:
-            return [Trial(recipe.real_keywords, ~fold, fold) for fold in self._folds]
+            return trials_of(recipe.real_keywords, self._folds)
         is_seen = suggestions.is_seen
         if is_seen is None:
             is_seen = np.ones(len(self._snapshot.samples), bool)
@@ -65,9 +65,11 @@ class StandIns:
         seen = samples.in_order_of_text(is_seen)
         choices = self._choose_again(suggestions, seen, [~fold[seen] for fold in self._folds])
         deleted = self._deleted_from(suggestions, seen)
+        stand_ins = []
         for choice in choices:
-            choice[:] = [keyword for keyword in choice if keyword.pattern not in deleted]
-        return [choice[: len(suggestions.keywords)] for choice in choices]
+            remaining = [keyword for keyword in choice if keyword.pattern not in deleted]
+            stand_ins.append(remaining[: len(suggestions.keywords)])
+        return stand_ins
 
     def _deleted_from(self, suggestions: Suggestions, seen: Ints) -> set[Pattern]:
         """The suggestions that were deleted in an editor. Only choosing again can name them."""
@@ -75,8 +77,7 @@ class StandIns:
             return set()
         (chosen,) = self._choose_again(suggestions, seen, [np.ones(len(seen), bool)])
         remaining = {keyword.pattern for keyword in suggestions.keywords}
-        missing = [keyword.pattern for keyword in chosen if keyword.pattern not in remaining]
-        return set(missing)
+        return {keyword.pattern for keyword in chosen} - remaining
 
     def _choose_again(
         self, suggestions: Suggestions, seen: Ints, training_masks: Sequence[Mask]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from keyword_filter.analysis.suggesting.presence import MessageNumbers, Presence
-from keyword_filter.basics.arrays import Ints, Mask, run_edges
+from keyword_filter.basics.arrays import Ints, Mask, indexes_in_runs, run_edges
 from keyword_filter.basics.progress import Progress
 from keyword_filter.matching.keyword_syntax import Keyword, Pattern
 from keyword_filter.matching.matcher import Matcher
@@ -76,9 +76,8 @@ class _WordHits:
         words = chain.from_iterable(words_by_message)
         counts = self._counts.of_messages(np.fromiter(map(self._word_numbers.get, words), np.intp))
         message_of_word = np.arange(len(messages)).repeat(list(map(len, words_by_message)))
-        return message_of_word[counts.message_numbers], self._pattern_numbers[
-            counts.keyword_numbers
-        ]
+        message_numbers = message_of_word[counts.message_numbers]
+        return message_numbers, self._pattern_numbers[counts.keyword_numbers]
 
 
 class _Chunk(NamedTuple):
@@ -112,8 +111,6 @@ def _merged(chunks: Sequence[_Chunk], group_count: int, number_type: DTypeLike) 
     next_places = edges[:-1].copy()
     for chunk in chunks:
         sizes = chunk.sizes.astype(np.intp)
-        # The entries of a group stay together, so they all move by the same distance.
-        distances = next_places[chunk.groups] - (sizes.cumsum() - sizes)
-        message_numbers[np.arange(sizes.sum()) + distances.repeat(sizes)] = chunk.message_numbers
+        message_numbers[indexes_in_runs(next_places[chunk.groups], sizes)] = chunk.message_numbers
         next_places[chunk.groups] += sizes
     return Presence(message_numbers, edges)

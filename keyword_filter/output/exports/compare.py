@@ -1,6 +1,6 @@
 """The disagreements of `compare` as CSV and JSON Lines."""
 
-from keyword_filter.analysis.comparing.disagreements import Disagreements
+from keyword_filter.analysis.comparing.disagreements import Disagreement, Disagreements
 from keyword_filter.output.exports.csv_by_column import (
     between_commas,
     few_different_cells,
@@ -11,18 +11,8 @@ from keyword_filter.output.exports.csv_by_column import (
 from keyword_filter.output.exports.serializing import csv_text_cells, json_lines
 from keyword_filter.scoring.verdicts import VERDICT_NAMES
 
-DISAGREEMENT_FIELDS = (
-    "source",
-    "line",
-    "label",
-    "heuristic",
-    "heuristic_verdict",
-    "probability",
-    "bayes_verdict",
-    "message",
-    "reason",
-    "keyword",
-)
+# The explanation is a sentence for people, and is slow to make.
+DISAGREEMENT_FIELDS = tuple(name for name in Disagreement._fields if name != "explanation")
 
 
 def disagreements_as_csv(found: Disagreements) -> bytes:
