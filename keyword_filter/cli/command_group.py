@@ -8,20 +8,25 @@ from typer.core import TyperGroup
 from keyword_filter.errors import FilterError
 
 _ORDER = (
-    *(
-        "score",
-        "compare",
-        "keywords",
-        "explain",
-        "matrix",
-        "evaluate",
-        "learn",
-        "forget",
-        "init",
-        "r-script",
-    ),
-    *("add", "remove", "suggest", "audit"),
-    *("spam", "ham", "labelled"),
+    "score",
+    "compare",
+    "keywords",
+    "explain",
+    "matrix",
+    "evaluate",
+    "learn",
+    "forget",
+    "init",
+    "r-script",
+    # These are under `keywords`.
+    "add",
+    "remove",
+    "suggest",
+    "audit",
+    # These are under `learn`.
+    "spam",
+    "ham",
+    "labelled",
 )
 _TO_SEE_LIST = "`keyword-filter matrix` lists the keywords, with their counts and weights"
 _TO_EDIT_LIST = (

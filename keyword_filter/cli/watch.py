@@ -74,9 +74,8 @@ class Watcher(Generic[Result]):
         self._cut_before = self._cut_after
         self._cut_after = self._present_cut()
         self._status = f"Saved at {time.strftime('%X')}. Ctrl-C stops."
-        self._problems = (
-            self._filter.reload_problems
-        )  # A bad list stays bad when another file is saved.
+        # A bad list stays bad when another file is saved.
+        self._problems = self._filter.reload_problems
         return True
 
     def _present_cut(self) -> float | None:

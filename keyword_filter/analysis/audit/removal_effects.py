@@ -37,9 +37,8 @@ class RemovalEffects:
         saved = self._errors_saved(
             counts.message_numbers, counts.keyword_numbers, self._times_weighed
         )
-        return np.bincount(counts.keyword_numbers, saved, minlength=counts.keyword_count).astype(
-            float
-        )
+        by_keyword = np.bincount(counts.keyword_numbers, saved, minlength=counts.keyword_count)
+        return by_keyword.astype(float)
 
     def errors_saved(self, keyword: int) -> int:
         """For one keyword, the errors saved among all the messages."""

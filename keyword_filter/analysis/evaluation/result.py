@@ -162,9 +162,11 @@ class Evaluation:
         People learn mostly what the filter got wrong. So ham samples draw far more false alarms
         than real messages do, and a threshold that spares them lets much spam through.
         """
+        if self.folds is None:
+            return None
         spam_count = self.tested.count("spam")
         given_up = self.at_threshold(threshold).missed_spam - self.at_threshold(0.5).missed_spam
-        if self.folds is None or given_up <= _MOST_SPAM_GIVEN_UP * spam_count:
+        if given_up <= _MOST_SPAM_GIVEN_UP * spam_count:
             return None
         return notice(
             "Compared with 0.5, that threshold gives up {share:.0%} of all the spam. Samples are "

@@ -108,7 +108,7 @@ def _is_in(other: str, text: str) -> bool:
 
 def _is_namesake(name: str, value: Any) -> bool:
     """Other programs also have a `contact` or a `game`. A chat's is an object, and no string."""
-    return name in ATTACHED_FIELDS and name != "caption" and isinstance(value, str)
+    return name != "caption" and isinstance(value, str)
 
 
 def _shown_texts(value: Any) -> Iterator[str]:
